@@ -1,0 +1,65 @@
+package main
+
+import (
+	"encoding/json"
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"sync"
+	"time"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/term"
+)
+
+// seedFlag adds --seed to cmd. The function that it returns gives the flag's
+// value, or else chooses a seed and says so on standard error, once.
+func seedFlag(cmd *cobra.Command) func() uint64 {
+	seed := cmd.Flags().Uint64("seed", 0, "seed of all random choices (default: chosen and printed)")
+	return sync.OnceValue(func() uint64 {
+		if !cmd.Flags().Changed("seed") {
+			*seed = rand.Uint64N(1e9)
+			cmd.PrintErrln("seed", *seed)
+		}
+		return *seed
+	})
+}
+
+// printJSON prints a command's result as one JSON object.
+func printJSON[T any](cmd *cobra.Command, result T) error {
+	out := json.NewEncoder(cmd.OutOrStdout())
+	out.SetEscapeHTML(false)
+	return out.Encode(result)
+}
+
+// showProgress keeps one line of standard error up to date, if it is a
+// terminal, until stop is called. It calls line from another goroutine.
+func showProgress(line func() string) (stop func()) {
+	fd := int(os.Stderr.Fd())
+	if !term.IsTerminal(fd) {
+		return func() {}
+	}
+	const clearLine = "\r\x1b[K"
+	done := make(chan struct{})
+	var ticking sync.WaitGroup
+	ticking.Go(func() {
+		tick := time.Tick(200 * time.Millisecond)
+		for {
+			select {
+			case <-tick:
+				width, _, err := term.GetSize(fd)
+				if err != nil || width < 2 {
+					width = 80
+				}
+				fmt.Fprintf(os.Stderr, "%s%.*s", clearLine, width-1, line())
+			case <-done:
+				fmt.Fprint(os.Stderr, clearLine)
+				return
+			}
+		}
+	})
+	return sync.OnceFunc(func() {
+		close(done)
+		ticking.Wait()
+	})
+}

@@ -1,0 +1,53 @@
+package main
+
+import (
+	"os"
+	"path/filepath"
+	"strconv"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/testscript"
+)
+
+func TestMain(m *testing.M) {
+	testscript.Main(m, map[string]func(){"nerode": main})
+}
+
+// TestScripts runs the command as a user does. Beside testscript's own
+// commands, "status N ARG..." runs nerode and requires that exit status.
+func TestScripts(t *testing.T) {
+	examples, err := filepath.Abs("../../testdata")
+	if err != nil {
+		t.Fatal(err)
+	}
+	testscript.Run(t, testscript.Params{
+		Dir:                 "testdata",
+		RequireExplicitExec: true,
+		Setup: func(env *testscript.Env) error {
+			env.Setenv("TESTDATA", examples)
+			env.Setenv("NERODE_CORPUS", os.Getenv("NERODE_CORPUS"))
+			return nil
+		},
+		Condition: func(name string) (bool, error) {
+			if name == "corpus" {
+				return os.Getenv("NERODE_CORPUS") != "", nil
+			}
+			return strconv.ParseBool(name)
+		},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"status": status},
+	})
+}
+
+func status(ts *testscript.TestScript, _ bool, args []string) {
+	got := 0
+	if err := ts.Exec("nerode", args[1:]...); err != nil {
+		exit, ok := err.(interface{ ExitCode() int })
+		if !ok {
+			ts.Fatalf("%v", err)
+		}
+		got = exit.ExitCode()
+	}
+	if strconv.Itoa(got) != args[0] {
+		ts.Fatalf("exit status %d, want %s", got, args[0])
+	}
+}
