@@ -1,0 +1,109 @@
+package field
+
+import (
+	"errors"
+	"math/big"
+	"math/bits"
+	"math/rand/v2"
+)
+
+// Contains reports whether e is an element of f: any number if f is the
+// rationals, and otherwise an integer in [0, p). The arithmetic methods of f
+// expect such elements.
+func (f Field) Contains(e Element) bool { return f.p == 0 || e.r == nil && uint64(e.n) < f.p }
+
+// Add returns a + b.
+func (f Field) Add(a, b Element) Element {
+	switch {
+	case f.p != 0:
+		return Element{n: int64((uint64(a.n) + uint64(b.n)) % f.p)}
+	case a.isSmall() && b.isSmall():
+		return Element{n: a.n + b.n}
+	}
+	return rational(new(big.Rat).Add(a.view(), b.view()))
+}
+
+// Sub returns a − b.
+func (f Field) Sub(a, b Element) Element {
+	switch {
+	case f.p != 0:
+		return Element{n: int64((uint64(a.n) + f.p - uint64(b.n)) % f.p)}
+	case a.isSmall() && b.isSmall():
+		return Element{n: a.n - b.n}
+	}
+	return rational(new(big.Rat).Sub(a.view(), b.view()))
+}
+
+// Mul returns a × b.
+func (f Field) Mul(a, b Element) Element {
+	switch {
+	case f.p != 0:
+		hi, lo := bits.Mul64(uint64(a.n), uint64(b.n))
+		return Element{n: int64(bits.Rem64(hi, lo, f.p))}
+	case a.isSmall() && b.isSmall():
+		return Element{n: a.n * b.n}
+	}
+	return rational(new(big.Rat).Mul(a.view(), b.view()))
+}
+
+// Inv returns 1 / a. It fails if a is zero.
+func (f Field) Inv(a Element) (Element, error) {
+	if a.IsZero() {
+		return Element{}, errors.New("zero has no inverse")
+	}
+	return f.Rat(new(big.Rat).Inv(a.view()))
+}
+
+// Random returns a uniform element of GF(p), or over the rationals a uniform
+// integer from −2 to 2.
+func (f Field) Random(rng *rand.Rand) Element {
+	if f.p == 0 {
+		return Element{n: rng.Int64N(5) - 2}
+	}
+	return Element{n: rng.Int64N(int64(f.p))}
+}
+
+// isSmall reports whether e is an integer whose sums and products with its like
+// fit in 64 bits.
+func (e Element) isSmall() bool { return e.r == nil && int64(int32(e.n)) == e.n }
+
+// view returns e as a rational that must not be changed.
+func (e Element) view() *big.Rat {
+	if e.r == nil {
+		return new(big.Rat).SetInt64(e.n)
+	}
+	return e.r
+}
+
+// rational returns r as an Element, which then owns it.
+func rational(r *big.Rat) Element {
+	if r.IsInt() && r.Num().IsInt64() {
+		return Element{n: r.Num().Int64()}
+	}
+	return Element{r: r}
+}
+
+// Rank returns the rank of the matrix with these rows.
+func (f Field) Rank(rows [][]Element) int {
+	var basis [][]Element
+	var pivots []int
+	for _, row := range rows {
+		row = append([]Element{}, row...)
+		for k, b := range basis {
+			c := row[pivots[k]]
+			for j := range row {
+				row[j] = f.Sub(row[j], f.Mul(c, b[j]))
+			}
+		}
+		for p, e := range row {
+			if inverse, err := f.Inv(e); err == nil {
+				for j := range row {
+					row[j] = f.Mul(row[j], inverse)
+				}
+				basis, pivots = append(basis, row), append(pivots, p)
+				break
+			}
+		}
+	}
+	return len(basis)
+}
