@@ -110,11 +110,10 @@ func newTransducer(kind Kind, t Table, outputs []string, want int, places string
 
 func newMachine(kind Kind, t Table) (*Machine, error) {
 	n, s := t.States, t.Alphabet.Len()
+	if err := checkSize(kind, n, s); err != nil {
+		return nil, err
+	}
 	switch {
-	case n < 0 || n == 0 && kind != Semiautomaton:
-		return nil, fmt.Errorf("a %s machine cannot have %d states", kind, n)
-	case n >= math.MaxInt32/max(s, 1):
-		return nil, fmt.Errorf("%d states and %d symbols pass the limit of 2^31 transitions", n, s)
 	case len(t.Next) != n*s:
 		return nil, fmt.Errorf("%d states and %d symbols need %d transitions, not %d", n, s, n*s, len(t.Next))
 	case t.Names != nil && len(t.Names) != n:
@@ -137,6 +136,16 @@ func newMachine(kind Kind, t Table) (*Machine, error) {
 		m.next[i] = int32(to)
 	}
 	return m, nil
+}
+
+func checkSize(kind Kind, n, s int) error {
+	switch {
+	case n < 0 || n == 0 && kind != Semiautomaton:
+		return fmt.Errorf("a %s machine cannot have %d states", kind, n)
+	case n >= math.MaxInt32/max(s, 1):
+		return fmt.Errorf("%d states and %d symbols pass the limit of 2^31 transitions", n, s)
+	}
+	return nil
 }
 
 func areIndices(names []string) bool {
