@@ -30,11 +30,15 @@ func Distinguish(ctx context.Context, a, b Automaton) (witness Word, differ bool
 		if b, ok := b.(*Machine); ok {
 			return a.distinguish(ctx, b)
 		}
+	case *Weighted:
+		if b, ok := b.(*Weighted); ok {
+			return a.distinguish(ctx, b)
+		}
 	}
 	return nil, false, fmt.Errorf("cannot compare a %T with a %T", a, b)
 }
 
-func isNil(a Automaton) bool { return a == nil || a == (*Machine)(nil) }
+func isNil(a Automaton) bool { return a == nil || a == (*Machine)(nil) || a == (*Weighted)(nil) }
 
 // pollInterval is how many cheap steps pass between looks at a context.
 const pollInterval = 1 << 12

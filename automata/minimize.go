@@ -25,6 +25,8 @@ func Minimize(ctx context.Context, a Automaton) (Automaton, error) {
 	switch a := a.(type) {
 	case *Machine:
 		minimal, err = a.minimize(ctx)
+	case *Weighted:
+		minimal, err = a.minimize(ctx)
 	default:
 		err = fmt.Errorf("cannot minimise a %T", a)
 	}
