@@ -1,0 +1,59 @@
+package protocol
+
+import (
+	"bufio"
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/go-json-experiment/json"
+)
+
+// maxLine stops a flood without line ends from filling memory.
+const maxLine = 128 << 20
+
+// A conn carries messages, one to a line.
+type conn struct {
+	lines *bufio.Scanner
+	out   io.Writer
+}
+
+func newConn(in io.Reader, out io.Writer) conn {
+	lines := bufio.NewScanner(in)
+	lines.Buffer(make([]byte, 64<<10), maxLine)
+	return conn{lines, out}
+}
+
+func (c conn) send(m message) error {
+	line, err := json.Marshal(m)
+	if err != nil {
+		return err
+	}
+	_, err = c.out.Write(append(line, '\n'))
+	return err
+}
+
+// receive returns the next message, or io.EOF. It passes over empty lines.
+func (c conn) receive() (m message, err error) {
+	for c.lines.Scan() {
+		line := bytes.TrimSpace(c.lines.Bytes())
+		if len(line) == 0 {
+			continue
+		}
+		if line[0] != '{' {
+			return m, fmt.Errorf("%w: %.100q is not a JSON object (standard output is for messages; print to standard error)", ErrMalformed, line)
+		}
+		if err := json.Unmarshal(line, &m); err != nil {
+			return m, fmt.Errorf("%w: %.100q: %w", ErrMalformed, line, err)
+		}
+		return m, nil
+	}
+	switch err := c.lines.Err(); {
+	case errors.Is(err, bufio.ErrTooLong):
+		return m, fmt.Errorf("%w: a line passes the limit of %d MB", ErrMalformed, maxLine>>20)
+	case err != nil:
+		return m, err
+	}
+	return m, io.EOF
+}

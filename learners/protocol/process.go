@@ -1,0 +1,123 @@
+package protocol
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"slices"
+	"sync"
+	"time"
+)
+
+// grace is how long a child may take to exit by itself before it is killed.
+const grace = time.Second
+
+// A process is a child that speaks the protocol, with all of its descendants.
+type process struct {
+	conn
+	cmd           *exec.Cmd
+	stdin, stdout *os.File // our ends of the pipes
+	stderr        tail
+	exited        chan struct{}
+}
+
+// startProcess runs a command line in the system's shell.
+func startProcess(command string) (*process, error) {
+	childIn, stdin, err := os.Pipe()
+	if err != nil {
+		return nil, err
+	}
+	defer childIn.Close()
+	stdout, childOut, err := os.Pipe()
+	if err != nil {
+		stdin.Close()
+		return nil, err
+	}
+	defer childOut.Close()
+
+	p := &process{conn: newConn(stdout, stdin), cmd: shell(command), stdin: stdin, stdout: stdout, exited: make(chan struct{})}
+	p.cmd.Stdin, p.cmd.Stdout, p.cmd.Stderr = childIn, childOut, &p.stderr
+	p.cmd.WaitDelay = grace / 4 // a descendant may hold standard error open
+	if err := p.cmd.Start(); err != nil {
+		stdin.Close()
+		stdout.Close()
+		return nil, err
+	}
+	go func() {
+		_ = p.cmd.Wait() // the status is in ProcessState
+		killTree(p.cmd.Process)
+		close(p.exited)
+	}()
+	return p, nil
+}
+
+// exchange sends a message and returns the child's next one. It kills the child
+// if the context ends first, or a positive limit of silence passes.
+func (p *process) exchange(ctx context.Context, m message, silence time.Duration) (message, error) {
+	if silence > 0 {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeoutCause(ctx, silence, fmt.Errorf("%w after %s (does it flush its output?)", ErrSilent, silence))
+		defer cancel()
+	}
+	stop := context.AfterFunc(ctx, p.kill)
+	// A child that has ended may have said why, so read even if sending fails.
+	_ = p.send(m)
+	reply, err := p.receive()
+	switch {
+	case !stop():
+		return message{}, context.Cause(ctx)
+	case err == nil || errors.Is(err, ErrMalformed):
+		return reply, err
+	}
+	p.close()
+	return message{}, fmt.Errorf("%w (%s)", ErrExited, p.cmd.ProcessState)
+}
+
+// close ends the child's input, and kills it unless it then exits.
+func (p *process) close() {
+	p.stdin.Close()
+	select {
+	case <-p.exited:
+	case <-time.After(grace):
+	}
+	p.kill()
+}
+
+// kill returns once the child is gone. It may be called at any time.
+func (p *process) kill() {
+	select {
+	case <-p.exited:
+	default:
+		killTree(p.cmd.Process)
+		<-p.exited
+	}
+	p.stdin.Close()
+	p.stdout.Close()
+}
+
+// A tail keeps the end of what is written to it.
+type tail struct {
+	mu   sync.Mutex
+	text []byte
+}
+
+const tailSize = 16 << 10
+
+func (t *tail) Write(b []byte) (int, error) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.text = append(t.text, b...)
+	t.text = slices.Delete(t.text, 0, max(0, len(t.text)-tailSize))
+	return len(b), nil
+}
+
+// take returns the text and forgets it.
+func (t *tail) take() string {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	text := string(t.text)
+	t.text = t.text[:0]
+	return text
+}
