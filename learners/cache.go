@@ -1,0 +1,275 @@
+package learners
+
+import (
+	"context"
+	"fmt"
+	"iter"
+	"slices"
+
+	"github.com/nerode/nerode/automata"
+)
+
+// A ConflictError reports two different answers to one word. It wraps
+// [ErrTeacher].
+type ConflictError struct {
+	// Word holds the names of the word's symbols.
+	Word          []string
+	First, Second automata.Value
+}
+
+func (e *ConflictError) Error() string {
+	return fmt.Sprintf("%v: it gave two answers to one word\n  word:   %v\n  first:  %v\n  second: %v",
+		ErrTeacher, automata.MealyValue(e.Word), e.First, e.Second)
+}
+
+func (e *ConflictError) Unwrap() error { return ErrTeacher }
+
+// A Cache is a teacher that never asks another what it already knows. It knows
+// the words asked and the counterexamples and, for a Mealy machine, all their
+// prefixes. An answer that contradicts an earlier one is a [ConflictError].
+type Cache struct {
+	teacher Teacher
+	problem Problem
+	// A node's label indexes values. For a Mealy machine that value holds only
+	// the output of the word's last symbol.
+	trie
+	values []automata.Value
+	labels map[string]int32
+	// asked and answered are the nodes of the last word that the cache was
+	// asked and of the last that the teacher answered, or None.
+	asked, answered int32
+	// Buffers that each batch reuses.
+	starts, ends, missing []int32
+	queries               []Query
+	answers               []automata.Value
+}
+
+// promised labels a node whose value the batch under way will reveal.
+const promised = -2
+
+// NewCache returns an empty cache in front of t.
+func NewCache(t Teacher) *Cache {
+	return &Cache{teacher: t, problem: t.Problem(), trie: newTrie(), labels: map[string]int32{}, asked: automata.None, answered: automata.None}
+}
+
+// Problem returns the teacher's problem.
+func (c *Cache) Problem() Problem { return c.problem }
+
+// Membership passes on the unknown words of the batch, each once, leaving out
+// a Mealy word that is a prefix of another.
+func (c *Cache) Membership(ctx context.Context, b Batch) ([]automata.Value, error) {
+	if err := b.Check(c.problem.Alphabet); err != nil {
+		return nil, err
+	}
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	c.starts, c.ends = c.starts[:0], c.ends[:0]
+	for range b.Prefixes {
+		c.starts = append(c.starts, automata.None)
+	}
+	for _, q := range b.Queries {
+		if c.starts[q.Prefix] == automata.None {
+			c.starts[q.Prefix] = c.extend(0, b.Prefixes[q.Prefix])
+		}
+		c.ends = append(c.ends, c.extend(c.starts[q.Prefix], b.Suffixes[q.Suffix]))
+	}
+	if err := c.fetch(ctx, b); err != nil {
+		for _, end := range c.ends {
+			c.relabel(end, promised, unlabelled)
+		}
+		c.asked, c.answered = automata.None, automata.None
+		return nil, err
+	}
+	c.answers = c.answers[:0]
+	for i, q := range b.Queries {
+		c.asked = c.ends[i]
+		c.answers = append(c.answers, c.value(c.asked, len(b.Prefixes[q.Prefix])+len(b.Suffixes[q.Suffix])))
+	}
+	return c.answers, nil
+}
+
+// fetch labels the nodes in c.ends, which are those of b's words.
+func (c *Cache) fetch(ctx context.Context, b Batch) error {
+	mealy := c.problem.Kind == automata.Mealy
+	if mealy {
+		for _, end := range c.ends {
+			c.relabel(c.nodes[end].parent, unlabelled, promised)
+		}
+	}
+	c.missing, c.queries = c.missing[:0], c.queries[:0]
+	for i, end := range c.ends {
+		if c.nodes[end].label == unlabelled && !(mealy && end == 0) {
+			c.nodes[end].label = promised
+			c.missing, c.queries = append(c.missing, end), append(c.queries, b.Queries[i])
+		}
+	}
+	if b.Queries = c.queries; len(b.Queries) == 0 {
+		return nil
+	}
+	values, err := c.teacher.Membership(ctx, b)
+	if err != nil {
+		return err
+	}
+	if len(values) != len(b.Queries) {
+		return fmt.Errorf("%w: it gave %d answers to %d words", ErrTeacher, len(values), len(b.Queries))
+	}
+	for i, q := range b.Queries {
+		c.answered = c.missing[i]
+		if err := c.store(c.answered, len(b.Prefixes[q.Prefix])+len(b.Suffixes[q.Suffix]), values[i]); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// relabel changes the label of a node and its ancestors for as long as it is old.
+func (c *Cache) relabel(node, old, label int32) {
+	for ; node != automata.None && c.nodes[node].label == old; node = c.nodes[node].parent {
+		c.nodes[node].label = label
+	}
+}
+
+// value returns the value of a labelled node's word, which has this length.
+func (c *Cache) value(node int32, length int) automata.Value {
+	if c.problem.Kind != automata.Mealy {
+		return c.values[c.nodes[node].label]
+	}
+	outputs := make([]string, length)
+	for i := length - 1; i >= 0; i-- {
+		outputs[i], node = c.values[c.nodes[node].label].Output(), c.nodes[node].parent
+	}
+	return automata.MealyValue(outputs)
+}
+
+// store records the value of a node's word, which has this length.
+func (c *Cache) store(node int32, length int, v automata.Value) error {
+	if err := c.problem.checkValue(v, length); err != nil {
+		return fmt.Errorf("%w: on the word %s, %w", ErrTeacher, c.problem.Alphabet.Format(c.word(node)), err)
+	}
+	if c.problem.Kind == automata.Mealy {
+		return c.storeOutputs(node, v.Outputs())
+	}
+	if c.nodes[node].label < 0 {
+		c.nodes[node].label = c.labelOf(v.String(), v)
+	} else if !c.value(node, length).Equal(v) {
+		return c.conflict(node, v)
+	}
+	return nil
+}
+
+// storeOutputs records the outputs of a Mealy word, unless a prefix of it had
+// others. It then reports the shortest such prefix.
+func (c *Cache) storeOutputs(end int32, outputs []string) error {
+	var differs int32
+	length := 0
+	for i, node := len(outputs), end; i > 0; i, node = i-1, c.nodes[node].parent {
+		if label := c.nodes[node].label; label >= 0 && c.values[label].Output() != outputs[i-1] {
+			differs, length = node, i
+		}
+	}
+	if length > 0 {
+		return c.conflict(differs, automata.MealyValue(outputs[:length]))
+	}
+	for i, node := len(outputs), end; i > 0 && c.nodes[node].label < 0; i, node = i-1, c.nodes[node].parent {
+		c.nodes[node].label = c.labelOf(outputs[i-1], automata.MealyValue(outputs[i-1:i]))
+	}
+	return nil
+}
+
+// labelOf returns the label of a value, which key identifies.
+func (c *Cache) labelOf(key string, v automata.Value) int32 {
+	label, known := c.labels[key]
+	if !known {
+		label = int32(len(c.values))
+		c.labels[key], c.values = label, append(c.values, v)
+	}
+	return label
+}
+
+func (c *Cache) conflict(node int32, second automata.Value) error {
+	w := c.word(node)
+	return &ConflictError{c.problem.Alphabet.Spell(w), c.value(node, len(w)), second}
+}
+
+// Step answers from memory if it can. Otherwise the teacher steps, if it is
+// still at the last word asked, or else answers the whole word.
+func (c *Cache) Step(ctx context.Context, symbol int) (string, error) {
+	if err := c.problem.checkStep(symbol, c.asked != automata.None); err != nil {
+		return "", err
+	}
+	next := c.extend(c.asked, automata.Word{symbol})
+	switch {
+	case c.nodes[next].label >= 0:
+	case c.asked == c.answered:
+		output, err := c.teacher.Step(ctx, symbol)
+		if err != nil {
+			c.answered = automata.None
+			return "", err
+		}
+		c.answered, c.nodes[next].label = next, c.labelOf(output, automata.MealyValue([]string{output}))
+	default:
+		if _, err := c.Membership(ctx, Words(c.word(next))); err != nil {
+			return "", err
+		}
+	}
+	c.asked = next
+	return c.values[c.nodes[next].label].Output(), nil
+}
+
+// Equivalence asks the teacher, and remembers the counterexample's value.
+func (c *Cache) Equivalence(ctx context.Context, hypothesis automata.Automaton) (*Counterexample, error) {
+	c.answered = automata.None // the teacher may run words of its own
+	found, err := c.teacher.Equivalence(ctx, hypothesis)
+	if err != nil || found == nil {
+		return nil, err
+	}
+	if err := c.problem.Alphabet.Check(found.Word); err != nil {
+		return nil, fmt.Errorf("%w: in its counterexample, %w", ErrTeacher, err)
+	}
+	if err := c.Add(found.Word, found.Value); err != nil {
+		return nil, err
+	}
+	return found, nil
+}
+
+// Add tells the cache a word's value.
+func (c *Cache) Add(w automata.Word, v automata.Value) error {
+	if err := c.problem.Alphabet.Check(w); err != nil {
+		return err
+	}
+	return c.store(c.extend(0, w), len(w), v)
+}
+
+// Recheck asks the teacher a word even if it is known, which is the only way to
+// catch two answers from a target that is not a Mealy machine.
+func (c *Cache) Recheck(ctx context.Context, w automata.Word) error {
+	c.answered = automata.None
+	v, err := Ask(ctx, c.teacher, w)
+	if err != nil {
+		return err
+	}
+	return c.Add(w, v)
+}
+
+// All yields the known words with their values, leaving out a Mealy word that
+// is a prefix of another.
+func (c *Cache) All() iter.Seq2[automata.Word, automata.Value] {
+	return func(yield func(automata.Word, automata.Value) bool) {
+		nodes := slices.Clip(c.nodes)
+		implied := make([]bool, len(nodes))
+		for _, n := range nodes[1:] {
+			if n.label >= 0 && c.problem.Kind == automata.Mealy {
+				implied[n.parent] = true
+			}
+		}
+		for i, n := range nodes {
+			if n.label < 0 || implied[i] {
+				continue
+			}
+			if w := c.word(int32(i)); !yield(w, c.value(int32(i), len(w))) {
+				return
+			}
+		}
+	}
+}
