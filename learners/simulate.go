@@ -81,7 +81,7 @@ func Simulate(target automata.Automaton, examples Examples) (Teacher, error) {
 	if m, ok := target.(*automata.Machine); ok && m != nil {
 		exact, err = newMachineTeacher(m)
 	} else if w, ok := target.(*automata.Weighted); ok && w != nil {
-		exact, err = newWeightedTeacher(w, examples.Seed)
+		exact, err = newWeightedTeacher(w), nil
 	}
 	if err != nil || examples.Style == Shortest && len(examples.Words) == 0 {
 		return exact, err

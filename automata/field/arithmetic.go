@@ -34,6 +34,9 @@ func (f Field) Sub(a, b Element) Element {
 	return rational(new(big.Rat).Sub(a.view(), b.view()))
 }
 
+// Neg returns −a.
+func (f Field) Neg(a Element) Element { return f.Sub(Element{}, a) }
+
 // Mul returns a × b.
 func (f Field) Mul(a, b Element) Element {
 	switch {
@@ -42,6 +45,8 @@ func (f Field) Mul(a, b Element) Element {
 		return Element{n: int64(bits.Rem64(hi, lo, f.p))}
 	case a.isSmall() && b.isSmall():
 		return Element{n: a.n * b.n}
+	case a.IsZero() || b.IsZero():
+		return Element{}
 	}
 	return rational(new(big.Rat).Mul(a.view(), b.view()))
 }
@@ -50,6 +55,9 @@ func (f Field) Mul(a, b Element) Element {
 func (f Field) Inv(a Element) (Element, error) {
 	if a.IsZero() {
 		return Element{}, errors.New("zero has no inverse")
+	}
+	if a.r == nil && a.n == 1 {
+		return a, nil
 	}
 	return f.Rat(new(big.Rat).Inv(a.view()))
 }
@@ -81,29 +89,4 @@ func rational(r *big.Rat) Element {
 		return Element{n: r.Num().Int64()}
 	}
 	return Element{r: r}
-}
-
-// Rank returns the rank of the matrix with these rows.
-func (f Field) Rank(rows [][]Element) int {
-	var basis [][]Element
-	var pivots []int
-	for _, row := range rows {
-		row = append([]Element{}, row...)
-		for k, b := range basis {
-			c := row[pivots[k]]
-			for j := range row {
-				row[j] = f.Sub(row[j], f.Mul(c, b[j]))
-			}
-		}
-		for p, e := range row {
-			if inverse, err := f.Inv(e); err == nil {
-				for j := range row {
-					row[j] = f.Mul(row[j], inverse)
-				}
-				basis, pivots = append(basis, row), append(pivots, p)
-				break
-			}
-		}
-	}
-	return len(basis)
 }

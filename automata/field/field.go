@@ -1,4 +1,8 @@
-// Package field is exact arithmetic in GF(2), GF(p) and the rationals.
+// Package field is exact arithmetic and linear algebra in GF(2), GF(p) and the
+// rationals.
+//
+// A [Field] works on single numbers, each an [Element], and on whole rows, each
+// a [Vector]. Both are immutable. A matrix is a slice of rows.
 package field
 
 import (

@@ -1,0 +1,145 @@
+package automata
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/nerode/nerode/automata/field"
+)
+
+// explore visits the empty word, and then, shortest first, the extensions by one
+// symbol of each word that visit keeps. It carries a state along each word, and
+// ends early if visit says so.
+func explore[S any](ctx context.Context, symbols int, start S, step func(S, int) S, visit func(w func() Word, state S) (keep, more bool)) error {
+	var (
+		kept   []S
+		routes []statePair
+	)
+	try := func(parent, symbol int, state S) bool {
+		routes = append(routes, statePair{parent: int32(parent), symbol: int32(symbol)})
+		keep, more := visit(func() Word { return wordOf(routes, len(kept)) }, state)
+		if keep {
+			kept = append(kept, state)
+		}
+		routes = routes[:len(kept)]
+		return more && ctx.Err() == nil
+	}
+	more := try(None, None, start)
+	for i := 0; more && i < len(kept); i++ {
+		for symbol := 0; more && symbol < symbols; symbol++ {
+			more = try(i, symbol, step(kept[i], symbol))
+		}
+	}
+	return ctx.Err()
+}
+
+// SpanningWords returns the first words, by length and then alphabet, that take
+// the initial vector to independent vectors. The set is prefix-closed.
+func (a *Weighted) SpanningWords(ctx context.Context) (words []Word, err error) {
+	span := field.NewSpan(a.w.Field)
+	err = explore(ctx, a.w.Alphabet.Len(), a.w.Initial, a.step, func(w func() Word, v field.Vector) (keep, more bool) {
+		if keep = span.Add(v); keep {
+			words = append(words, w())
+		}
+		return keep, len(words) < a.Size()
+	})
+	return words, err
+}
+
+// reachable returns the automaton whose states are the vectors of the spanning
+// words.
+func (a *Weighted) reachable(ctx context.Context) (*Weighted, error) {
+	f, symbols := a.w.Field, a.w.Alphabet.Len()
+	basis := field.NewBasis(f, a.Size())
+	var (
+		rows  []field.Vector // the initial vector, and then each state's row for each symbol
+		final []field.Element
+	)
+	err := explore(ctx, symbols, a.w.Initial, a.step, func(_ func() Word, v field.Vector) (keep, more bool) {
+		row, added := basis.Express(v)
+		if rows = append(rows, row); added {
+			final = append(final, a.weigh(v))
+		}
+		return added, true
+	})
+	w := Weights{Field: f, Alphabet: a.w.Alphabet, Dimension: len(final), Initial: rows[0], Final: f.Vector(final...), Matrices: make([][]field.Vector, symbols)}
+	for i, row := range rows[1:] {
+		w.Matrices[i%symbols] = append(w.Matrices[i%symbols], row)
+	}
+	return &Weighted{w}, err
+}
+
+// minimize is Schützenberger's reduction: first drop what no suffix can see, and
+// then what no prefix can reach.
+func (a *Weighted) minimize(ctx context.Context) (*Weighted, error) {
+	reversed := a.Reverse()
+	suffixes, err := reversed.SpanningWords(ctx)
+	if err == nil && len(suffixes) < a.Size() {
+		if reversed, err = reversed.reachable(ctx); err == nil {
+			a = reversed.Reverse()
+		}
+	}
+	if err != nil {
+		return nil, err
+	}
+	return a.reachable(ctx)
+}
+
+// distinguish is Tzeng's test. If the automata agree on words whose pairs of
+// vectors span those of all words, they agree on all words.
+func (a *Weighted) distinguish(ctx context.Context, b *Weighted) (witness Word, differ bool, err error) {
+	f := a.w.Field
+	if f != b.w.Field {
+		return nil, false, fmt.Errorf("cannot compare automata over different fields: %s and %s", f, b.w.Field)
+	}
+	type pair struct{ a, b field.Vector }
+	step := func(p pair, symbol int) pair { return pair{a.step(p.a, symbol), b.step(p.b, symbol)} }
+	span := field.NewSpan(f)
+	err = explore(ctx, a.w.Alphabet.Len(), pair{a.w.Initial, b.w.Initial}, step, func(w func() Word, p pair) (keep, more bool) {
+		if differ = !a.weigh(p.a).Equal(b.weigh(p.b)); differ {
+			witness = w()
+			return false, false
+		}
+		return span.Add(f.AddScaled(p.b, f.Int(1), f.Shift(p.a, b.Size()))), true
+	})
+	return witness, differ && err == nil, err
+}
+
+// DFA returns the minimal DFA of an automaton whose weights are all 0 or 1. It
+// fails if that has more than maxStates states: it can have 2^dimension.
+func (a *Weighted) DFA(ctx context.Context, maxStates int) (*Machine, error) {
+	a, err := a.minimize(ctx) // after which distinct vectors have distinct futures
+	if err != nil {
+		return nil, err
+	}
+	var (
+		next      []int
+		accepting []bool
+		refusal   error
+	)
+	number := map[string]int{}
+	err = explore(ctx, a.w.Alphabet.Len(), a.w.Initial, a.step, func(w func() Word, v field.Vector) (keep, more bool) {
+		key := v.Key()
+		q, known := number[key]
+		if !known {
+			weight := a.weigh(v)
+			q, accepting = len(accepting), append(accepting, !weight.IsZero())
+			number[key] = q
+			if accepting[q] && !weight.Equal(a.w.Field.Int(1)) {
+				refusal = fmt.Errorf("the automaton is not a language: the word %s has weight %s", a.w.Alphabet.Format(w()), weight)
+			} else if q >= maxStates {
+				refusal = fmt.Errorf("the minimal DFA passes the limit of %d states", maxStates)
+			}
+		}
+		next = append(next, q)
+		return !known, refusal == nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	if refusal != nil {
+		return nil, refusal
+	}
+	return NewDFA(Table{Alphabet: a.w.Alphabet, States: len(accepting), Next: slices.Delete(next, 0, 1)}, accepting)
+}

@@ -1,0 +1,121 @@
+// Package hankel learns multiplicity automata by Bshouty and Kushilevitz's method.
+//
+// The Hankel matrix of a function f has f(xy) in row x and column y. Its rank is
+// the dimension of the smallest automaton for f. Both learners keep a square,
+// non-singular part H of it, with rows X and columns Y, and enlarge H until the
+// automaton built on it is right. [Textbook] follows the paper step for step,
+// and [Learn] is the fast one. Neither asks for a word twice.
+package hankel
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/nerode/nerode/automata"
+	"github.com/nerode/nerode/automata/field"
+	"github.com/nerode/nerode/learners"
+)
+
+// A basis is H, and the last hypothesis built on it.
+type basis struct {
+	*memo
+	rows, columns []term         // X and Y; the first column is the empty word
+	h             []field.Vector // the rows of H, as of the last counterexample
+	last          automata.Automaton
+}
+
+// ask puts a hypothesis to the teacher, and returns nil if it is accepted.
+func (b *basis) ask(ctx context.Context, h automata.Weights) (*trail, error) {
+	hypothesis, err := automata.NewWeighted(h)
+	if err != nil {
+		return nil, err
+	}
+	b.last = hypothesis
+	learners.ShowBasis(ctx, learners.Basis{Rows: b.spell(b.rows), Columns: b.spell(b.columns)})
+	c, err := b.teacher.Equivalence(ctx, hypothesis)
+	if err != nil || c == nil {
+		return nil, err
+	}
+	if err := b.remember(c); err != nil {
+		return nil, err
+	}
+	return &trail{basis: b, hypothesis: h, word: c.Word, states: []field.Vector{h.Initial}}, b.fill(ctx)
+}
+
+// fill brings the copy of H up to date. All of its entries are in the memo.
+func (b *basis) fill(ctx context.Context) error {
+	old := len(b.h)
+	b.h = append(b.h, make([]field.Vector, len(b.rows)-old)...)
+	for i := range b.h {
+		from := old
+		if i >= old {
+			from = 0
+		}
+		tail, err := b.vector(ctx, b.rows[i:i+1], b.columns[from:])
+		if err != nil {
+			return err
+		}
+		b.h[i] = b.Field.AddScaled(b.h[i], b.Field.Int(1), b.Field.Shift(tail, from))
+	}
+	return nil
+}
+
+// blank returns the hypothesis of H's size whose matrices have no rows yet. Its
+// final vector is the column of the empty word.
+func (b *basis) blank(ctx context.Context) (automata.Weights, error) {
+	final, err := b.vector(ctx, b.rows, []term{epsilon})
+	return automata.Weights{
+		Field: b.Field, Alphabet: b.Alphabet, Dimension: len(b.rows),
+		Matrices: make([][]field.Vector, b.Alphabet.Len()), Final: final,
+	}, err
+}
+
+// A trail is a hypothesis's run on a counterexample z.
+type trail struct {
+	*basis
+	hypothesis automata.Weights
+	word       automata.Word
+	// states[k] holds the paper's coefficients for the first k symbols of z.
+	states []field.Vector
+}
+
+// wrongColumn returns a column y for which the hypothesis mispredicts the weight
+// of z[:k]·y, if there is one. It asks in batches that double, since a row that
+// is wrong is usually wrong in one of its first columns.
+func (t *trail) wrongColumn(ctx context.Context, k int) (y term, wrong bool, err error) {
+	f := t.Field
+	for i := len(t.states) - 1; i < k; i++ {
+		if err := ctx.Err(); err != nil {
+			return 0, false, err
+		}
+		t.states = append(t.states, f.Combine(t.states[i], t.hypothesis.Matrices[t.word[i]]))
+	}
+	predicted := f.Combine(t.states[k], t.h)
+	prefix, columns := []term{t.term(t.word[:k])}, t.columns
+	if len(columns) == 0 {
+		columns = []term{epsilon}
+	}
+	for from := 0; from < len(columns); from = 2*from + 1 {
+		weights, err := t.grid(ctx, prefix, columns[from:min(2*from+1, len(columns))])
+		if err != nil {
+			return 0, false, err
+		}
+		for j, weight := range weights {
+			if !weight.Equal(predicted.At(from + j)) {
+				return columns[from+j], true, nil
+			}
+		}
+	}
+	return 0, false, nil
+}
+
+// extension returns the row and the column that raise the rank of H, given that
+// the prefix of length k is wrong in column y, and the one before it is right.
+func (t *trail) extension(k int, y term) (row, column term) {
+	return t.term(t.word[:k-1]), t.term(t.word[k-1:k], t.words[y])
+}
+
+func (t *trail) errFalse() error {
+	return fmt.Errorf("%w: %.200s is no counterexample, since the hypothesis gives it the same weight",
+		learners.ErrTeacher, t.Alphabet.Format(t.word))
+}

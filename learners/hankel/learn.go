@@ -1,0 +1,109 @@
+package hankel
+
+import (
+	"context"
+	"math/bits"
+
+	"github.com/nerode/nerode/automata"
+	"github.com/nerode/nerode/automata/field"
+	"github.com/nerode/nerode/learners"
+)
+
+// Learn returns a smallest multiplicity automaton with the teacher's weights. It
+// is a [learners.Learner]. It differs from [Textbook] in three ways: it updates
+// its solution when H grows, it looks for growth itself before it asks for a
+// counterexample, and it searches a counterexample by galloping.
+//
+// A target of rank r over s symbols takes O(s·r³) operations, and O(m·r²) more
+// for each counterexample of length m.
+func Learn(ctx context.Context, teacher learners.Teacher) (automata.Automaton, error) {
+	m, err := newMemo(teacher)
+	if err != nil {
+		return nil, err
+	}
+	t := newTable(m)
+	for {
+		h, err := t.hypothesis(ctx)
+		if err != nil {
+			return t.last, err
+		}
+		z, err := t.ask(ctx, h)
+		if z == nil || err != nil {
+			return t.last, err
+		}
+		if err := t.refine(ctx, z); err != nil {
+			return t.last, err
+		}
+		if err := t.explore(ctx); err != nil {
+			return t.last, err
+		}
+	}
+}
+
+// maxMisses is the most probes in a row that may fail before the learner asks
+// for a counterexample. Over GF(2) a probe finds the last dimension of a random
+// target one time in four.
+const maxMisses = 32
+
+// MaxQueries bounds the membership queries of [Learn] on a target of rank r over
+// s symbols, when no counterexample is longer than m:
+//
+//	(s + 1)r² + 33r + (2⌈log₂(m + 1)⌉ + 1)·(r(r − 1)/2 + 1)
+//
+// The first terms are H, the rows xa and ε, and 32 probes at each rank. The last
+// is a galloping search through rows of k columns at each rank k.
+func MaxQueries(rank, symbols, longest int) int {
+	return (symbols+1)*rank*rank + (maxMisses+1)*rank + (2*bits.Len(uint(longest))+1)*(rank*(rank-1)/2+1)
+}
+
+// refine finds a prefix of z whose row is mispredicted while the one before is
+// right. It gallops from the left, where the answer usually is and the rows are
+// known, and so keeps both the new row and the new column short.
+func (t *table) refine(ctx context.Context, z *trail) error {
+	right, wrong := 0, len(z.word)+1 // the row of the empty word is right by construction,
+	if len(t.rows) == 0 {
+		right = -1 // once there is a column
+	}
+	var y term
+	for stride := 1; wrong-right > 1; stride = min(2*stride, len(z.word)+1) {
+		k := min(right+stride, (right+wrong)/2)
+		switch column, isWrong, err := z.wrongColumn(ctx, k); {
+		case err != nil:
+			return err
+		case isWrong:
+			wrong, y = k, column
+		default:
+			right = k
+		}
+	}
+	switch {
+	case wrong > len(z.word):
+		return z.errFalse()
+	case len(t.rows) == 0:
+		return t.grow(ctx, t.term(z.word[:wrong]), field.Vector{}, epsilon)
+	}
+	row, column := z.extension(wrong, y)
+	return t.grow(ctx, row, z.states[right], column)
+}
+
+// explore tries single entries just outside H, in a row xa and a column by. One
+// that the hypothesis mispredicts raises the rank. The others are mostly entries
+// that a larger H needs anyway, so only the last misses are wasted, and those
+// are kept to a thirty-second of the table.
+func (t *table) explore(ctx context.Context) error {
+	for misses := 0; misses < min(maxMisses, len(t.frontier)*len(t.rows)/32, len(t.candidates)); misses++ {
+		x, y := t.frontier[misses%len(t.frontier)], t.candidates[misses]
+		column, err := t.vector(ctx, t.rows, []term{y})
+		if err != nil {
+			return err
+		}
+		weight, err := t.weight(ctx, x.term, y)
+		if err == nil && !weight.Equal(t.Field.Dot(x.coefficients, column)) {
+			err, misses = t.grow(ctx, x.term, x.coefficients, y), -1
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,182 @@
+package hankel
+
+import (
+	"context"
+	"fmt"
+	"math/bits"
+	"slices"
+
+	"github.com/nerode/nerode/automata"
+	"github.com/nerode/nerode/automata/field"
+	"github.com/nerode/nerode/learners"
+)
+
+// A term is a word that labels a row or a column, by its index in the memo.
+type term int32
+
+// epsilon is the empty word.
+const epsilon term = 0
+
+// A memo is the target's Hankel matrix: entry (x, y) is the weight of xy. It asks
+// the teacher for each word once, however the word is split.
+//
+// A polynomial hash finds xy in constant time. The words are then compared, so
+// a collision cannot give a wrong weight.
+type memo struct {
+	teacher learners.Teacher
+	learners.Problem
+	words  []automata.Word
+	hashes []polynomial
+	known  map[uint64]entry
+}
+
+// An entry is the weight of the word that two terms spell. While the word waits
+// to be asked, pending is its place in the batch, counted from 1.
+type entry struct {
+	x, y    term
+	weight  field.Element
+	pending int32
+}
+
+// A polynomial is the hash of a word, and the base to the power of its length.
+type polynomial struct{ value, power uint64 }
+
+const (
+	hashModulus = 1<<61 - 1
+	hashBase    = 0x16a09e667f3bcc9 // any number would be right; this one spreads well
+)
+
+func (p polynomial) then(q polynomial) polynomial {
+	return polynomial{mulAdd(p.value, q.power, q.value), mulAdd(p.power, q.power, 0)}
+}
+
+func mulAdd(a, b, c uint64) uint64 {
+	hi, lo := bits.Mul64(a, b)
+	return (hi<<3 + lo>>61 + lo&hashModulus + c) % hashModulus
+}
+
+func newMemo(t learners.Teacher) (*memo, error) {
+	m := &memo{teacher: t, Problem: t.Problem(), known: map[uint64]entry{}}
+	if m.Kind != automata.Multiplicity {
+		return nil, fmt.Errorf("a Hankel learner learns multiplicity automata, and the target's kind is %s", m.Kind)
+	}
+	m.term()
+	return m, nil
+}
+
+// term returns a term that spells the parts, one after another.
+func (m *memo) term(parts ...automata.Word) term {
+	w, hash := slices.Concat(parts...), polynomial{0, 1}
+	for _, symbol := range w {
+		hash = hash.then(polynomial{uint64(symbol) + 1, hashBase})
+	}
+	m.words, m.hashes = append(m.words, w), append(m.hashes, hash)
+	return term(len(m.words) - 1)
+}
+
+func (m *memo) spell(terms []term) []automata.Word {
+	words := make([]automata.Word, len(terms))
+	for i, t := range terms {
+		words[i] = m.words[t]
+	}
+	return words
+}
+
+// find returns the entry of xy, or else the key under which it belongs.
+func (m *memo) find(x, y term) (e entry, key uint64, found bool) {
+	for key = mulAdd(m.hashes[x].value, m.hashes[y].power, m.hashes[y].value); ; key++ {
+		if e, found = m.known[key]; !found || sameWord(m.words[x], m.words[y], m.words[e.x], m.words[e.y]) {
+			return e, key, found
+		}
+	}
+}
+
+// sameWord reports whether ab = cd.
+func sameWord(a, b, c, d automata.Word) bool {
+	if len(a) > len(c) {
+		a, b, c, d = c, d, a, b
+	}
+	overlap := len(c) - len(a)
+	return len(b) == overlap+len(d) && slices.Equal(a, c[:len(a)]) &&
+		slices.Equal(b[:overlap], c[len(a):]) && slices.Equal(b[overlap:], d)
+}
+
+// grid returns the entries in these rows and columns, row by row. It asks for
+// the unknown ones in one batch. After an error the memo is of no further use.
+func (m *memo) grid(ctx context.Context, rows, columns []term) ([]field.Element, error) {
+	weights := make([]field.Element, len(rows)*len(columns))
+	var (
+		queries []learners.Query
+		keys    []uint64
+		waiting [][2]int32 // a place in weights, and the query that fills it
+	)
+	for i, x := range rows {
+		for j, y := range columns {
+			e, key, found := m.find(x, y)
+			if !found {
+				queries, keys = append(queries, learners.Query{Prefix: int32(i), Suffix: int32(j)}), append(keys, key)
+				e = entry{x: x, y: y, pending: int32(len(queries))}
+				m.known[key] = e
+			}
+			if weights[i*len(columns)+j] = e.weight; e.pending > 0 {
+				waiting = append(waiting, [2]int32{int32(i*len(columns) + j), e.pending - 1})
+			}
+		}
+	}
+	if len(queries) == 0 {
+		return weights, ctx.Err()
+	}
+	values, err := m.teacher.Membership(ctx, learners.Batch{Prefixes: m.spell(rows), Suffixes: m.spell(columns), Queries: queries})
+	if err != nil {
+		return nil, err
+	}
+	if len(values) != len(queries) {
+		return nil, fmt.Errorf("%w: it gave %d answers to %d queries", learners.ErrTeacher, len(values), len(queries))
+	}
+	for k, q := range queries {
+		if err := m.check(values[k]); err != nil {
+			return nil, err
+		}
+		m.known[keys[k]] = entry{x: rows[q.Prefix], y: columns[q.Suffix], weight: values[k].Weight()}
+	}
+	for _, w := range waiting {
+		weights[w[0]] = values[w[1]].Weight()
+	}
+	return weights, nil
+}
+
+// vector returns one row, or one column, of the matrix.
+func (m *memo) vector(ctx context.Context, rows, columns []term) (field.Vector, error) {
+	weights, err := m.grid(ctx, rows, columns)
+	return m.Field.Vector(weights...), err
+}
+
+// weight returns the weight of xy.
+func (m *memo) weight(ctx context.Context, x, y term) (field.Element, error) {
+	v, err := m.vector(ctx, []term{x}, []term{y})
+	return v.At(0), err
+}
+
+// remember records a counterexample, whose weight comes with it.
+func (m *memo) remember(c *learners.Counterexample) error {
+	if err := m.Alphabet.Check(c.Word); err != nil {
+		return fmt.Errorf("%w: in its counterexample, %w", learners.ErrTeacher, err)
+	}
+	if err := m.check(c.Value); err != nil {
+		return err
+	}
+	z := m.term(c.Word)
+	e, key, found := m.find(z, epsilon)
+	if found && !e.weight.Equal(c.Value.Weight()) {
+		return &learners.ConflictError{Word: m.Alphabet.Spell(c.Word), First: automata.WeightValue(e.weight), Second: c.Value}
+	}
+	m.known[key] = entry{x: z, y: epsilon, weight: c.Value.Weight()}
+	return nil
+}
+
+func (m *memo) check(v automata.Value) error {
+	if v.Kind() != automata.Multiplicity || !m.Field.Contains(v.Weight()) {
+		return fmt.Errorf("%w: its answer %.100s is not an element of %s", learners.ErrTeacher, v, m.Field)
+	}
+	return nil
+}
