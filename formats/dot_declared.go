@@ -1,0 +1,170 @@
+package formats
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"net/url"
+	"strings"
+
+	"github.com/nerode/nerode/automata"
+	"github.com/nerode/nerode/automata/field"
+	"github.com/nerode/nerode/formats/internal/dot"
+)
+
+// The attributes and nodes by which Nerode's own DOT says what a picture cannot.
+// A node or an edge has them only where its label could be misread.
+const (
+	keyKind     = "nerode_kind"
+	keyAlphabet = "nerode_alphabet"
+	keyField    = "nerode_field"
+	keyName     = "nerode_name"
+	keyInput    = "nerode_input"
+	keyOutput   = "nerode_output"
+
+	pictureKind  = "picture"
+	startPrefix  = "__start"
+	unresolvedID = "__unresolved"
+)
+
+// encode makes any text one safe word. AALpy takes every line with "label" in it
+// for a state.
+func encode(text string) string {
+	return cmp.Or(strings.ReplaceAll(url.PathEscape(text), "label", "%6Cabel"), "%")
+}
+
+func decode(word string) string {
+	if word == "%" {
+		return ""
+	}
+	text, err := url.PathUnescape(word)
+	if err != nil {
+		return word // typed by hand
+	}
+	return text
+}
+
+// halves returns the two parts of a label: from the attributes if they are there,
+// and otherwise from either side of the divider.
+func halves(a dot.Attributes, key, label, divider string) (first, second string, divided bool) {
+	if exact, set := a.Lookup(key); set {
+		second, divided := a.Lookup(keyOutput)
+		return decode(exact.Value), decode(second.Value), divided
+	}
+	if divider == "" {
+		return label, "", false
+	}
+	first, second, divided = strings.Cut(label, divider)
+	return strings.TrimSpace(first), strings.TrimSpace(second), divided
+}
+
+// dividers returns what stands between the two parts of a node's label and of an
+// edge's, or "" where there is one part.
+func dividers(kind automata.Kind) (node, edge string) {
+	switch kind {
+	case automata.Moore:
+		return "|", ""
+	case automata.Mealy:
+		return "", "/"
+	case automata.Multiplicity:
+		return "\n", ":"
+	}
+	return "", ""
+}
+
+// declared reads DOT that [WriteDOT] wrote.
+func (d *drawing) declared(graph dot.Attributes) (_ automata.Automaton, err error) {
+	if graph.Get(keyKind) == pictureKind {
+		return nil, errors.New("this is a tidy picture, which leaves transitions out: read the file that it was drawn from")
+	}
+	if d.Kind, err = automata.ParseKind(graph.Get(keyKind)); err != nil {
+		return nil, fmt.Errorf("%s: %w", keyKind, err)
+	}
+	s := &sketch{moves: make([]move, 0, len(d.edges))}
+	for word := range strings.FieldsSeq(graph.Get(keyAlphabet)) {
+		s.symbol(decode(word))
+	}
+	inNode, inEdge := dividers(d.Kind)
+	for _, n := range d.states {
+		name, output, divided := halves(n.Attributes, keyName, strings.ReplaceAll(nodeLabel(n), dot.Divider, "|"), inNode)
+		if d.Kind == automata.Moore && !divided {
+			return nil, problemAt(n.Offset, "the state %q needs a label of the form name|output", n.ID)
+		}
+		s.names, s.outputs = append(s.names, strings.Clone(name)), append(s.outputs, output)
+	}
+	for _, e := range d.edges {
+		input, output, divided := halves(e.Attributes, keyInput, edgeLabel(e), inEdge)
+		if d.Kind == automata.Mealy && !divided {
+			return nil, problemAt(e.Offset, "the edge needs a label of the form input/output")
+		}
+		if symbol, known := s.index[input]; known {
+			s.add(e, symbol, output)
+			continue
+		}
+		for _, input := range splitSymbols(input, d.Separator) { // added by hand
+			if input == "" {
+				return nil, problemAt(e.Offset, "the edge has an empty symbol")
+			}
+			s.add(e, s.symbol(input), output)
+		}
+	}
+	starts := []int{automata.None}
+	switch d.Kind {
+	case automata.Multiplicity:
+		return d.weighted(s, graph.Get(keyField))
+	case automata.Semiautomaton:
+	default:
+		if starts, err = d.starts(); err != nil {
+			return nil, err
+		}
+	}
+	return d.machine(s, starts)
+}
+
+// weighted adds up parallel edges. A weight that is not written is 1.
+func (d *drawing) weighted(s *sketch, fieldName string) (*automata.Weighted, error) {
+	f, err := field.Parse(fieldName)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", keyField, err)
+	}
+	n := len(d.states)
+	alphabet, err := automata.NewAlphabet(s.symbols...)
+	if err = cmp.Or(err, automata.CheckDimension(n, len(s.symbols))); err != nil {
+		return nil, err
+	}
+	// The initial vector, the final vector, and then the rows of each matrix.
+	rows := make([][]field.Element, 2+len(s.symbols)*n)
+	add := func(row, column int, text string, offset int) {
+		weight, bad := f.Parse(cmp.Or(text, "1"))
+		if bad != nil && err == nil {
+			err = problemAt(offset, "%v", bad)
+		}
+		if rows[row] == nil {
+			rows[row] = make([]field.Element, n)
+		}
+		rows[row][column] = f.Add(rows[row][column], weight)
+	}
+	for _, arrow := range d.arrows {
+		add(0, arrow.To, edgeLabel(arrow), arrow.Offset)
+	}
+	for q, node := range d.states {
+		if s.outputs[q] != "" || accepting(node) {
+			add(1, q, s.outputs[q], node.Offset)
+		}
+	}
+	for _, m := range s.moves {
+		add(2+m.Symbol*n+m.From, m.To, m.output, m.offset)
+	}
+	if err != nil {
+		return nil, err
+	}
+	vectors := make([]field.Vector, len(rows))
+	for i, row := range rows {
+		vectors[i] = f.Vector(row...)
+	}
+	w := automata.Weights{Field: f, Alphabet: alphabet, Dimension: n, Names: s.names, Initial: vectors[0], Final: vectors[1]}
+	for symbol := range s.symbols {
+		w.Matrices = append(w.Matrices, vectors[2+symbol*n:][:n])
+	}
+	return automata.NewWeighted(w)
+}

@@ -1,0 +1,96 @@
+package formats
+
+import (
+	"math"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/nerode/nerode/formats/internal/dot"
+)
+
+var (
+	stackLabel = regexp.MustCompile(`/\s*(push|pop)\(|^[^,/()]+,[^/]*(→|->)|^[^,/()]+(→|->).*,\s*[LRS]$`)
+	rangeLabel = regexp.MustCompile(`^(\S-\S|\[.*\S-\S.*\]|('.+'|-?\d+)\.\.('.+'|-?\d+)|\S\.\.\S)$`)
+	countLabel = regexp.MustCompile(`#\d+\s+fin:`)
+)
+
+// refuseForeign names the kinds of automaton that Nerode lacks, and that would
+// otherwise pass for a DFA or a Mealy machine with odd symbols.
+func (d *drawing) refuseForeign(labels []string) error {
+	refuse := func(offset int, label, what string) error {
+		return problemAt(offset, "the label %.40q shows %s, which Nerode does not support (--kind reads such labels as plain text)", label, what)
+	}
+	for _, arrow := range d.arrows {
+		if edgeLabel(arrow) == "IN" {
+			return refuse(arrow.Offset, "IN", "a Ragel machine with character ranges and actions")
+		}
+	}
+	for _, n := range d.states {
+		if label := n.Get("label"); strings.Contains(label, "fin:") && countLabel.MatchString(nodeLabel(n)) {
+			return refuse(n.Offset, label, "a frequency or probabilistic DFA from FlexFringe")
+		}
+	}
+	if what := d.stochastic(labels); what != "" {
+		return refuse(d.edges[0].Offset, labels[0], what)
+	}
+	openFst := len(d.arrows) == 0 && len(d.bold()) == 1 && slices.ContainsFunc(d.states, accepting)
+	for _, n := range d.states {
+		if openFst && strings.HasPrefix(nodeLabel(n), n.ID+"/") {
+			return refuse(n.Offset, nodeLabel(n), "an OpenFst automaton with weights in a tropical or other semiring")
+		}
+	}
+	seen := map[string]bool{}
+	for i, label := range labels {
+		if len(label) < 3 || seen[label] {
+			continue
+		}
+		seen[label] = true
+		switch {
+		case openFst && strings.ContainsAny(label, ":/"):
+			return refuse(d.edges[i].Offset, label, "an OpenFst transducer, or weights in a tropical or other semiring")
+		case stackLabel.MatchString(label):
+			return refuse(d.edges[i].Offset, label, "a pushdown or Turing machine")
+		case !strings.ContainsAny(label, "/"+dot.Divider) && slices.ContainsFunc(splitSymbols(label, d.Separator), rangeLabel.MatchString):
+			return refuse(d.edges[i].Offset, label, "a range of symbols")
+		}
+	}
+	return nil
+}
+
+// stochastic names the kind of model if every label ends in a probability, and
+// those of each state and input add up to one.
+func (d *drawing) stochastic(labels []string) string {
+	type choice struct {
+		state int
+		input string
+	}
+	totals, whole := map[choice]float64{}, true
+	what := "a Markov chain"
+	for i, label := range labels {
+		colon := strings.LastIndexByte(label, ':')
+		p, err := strconv.ParseFloat(strings.TrimSpace(label[colon+1:]), 64)
+		if err != nil || !(p > 0 && p <= 1) {
+			return ""
+		}
+		input, _, isMealy := strings.Cut(label[:colon+1], "/")
+		totals[choice{d.edges[i].From, input}] += p
+		switch {
+		case isMealy:
+			what = "a stochastic Mealy machine"
+		case colon >= 0:
+			what = "a Markov decision process (MDP)"
+		}
+		whole = whole && label == "1"
+	}
+	for _, total := range totals {
+		if math.Abs(total-1) > 0.05 {
+			return ""
+		}
+	}
+	if whole { // a DFA whose one symbol is 1, or a graph without edges
+		return ""
+	}
+	return what
+}

@@ -1,0 +1,91 @@
+package formats
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/nerode/nerode/automata"
+	"github.com/nerode/nerode/formats/internal/dot"
+)
+
+// tidyStates hides the sinks of a machine and shades its other closed components.
+// A sink is a state that only loops, with one output. It stays if it accepts, is
+// the start or is highlighted.
+func (w *dotWriter) tidyStates(hidden []bool) {
+	m, ok := w.Automaton.(*automata.Machine)
+	if !ok {
+		return
+	}
+	var sinks []string
+	for i, component := range m.ClosedComponents() {
+		q, arcs := component[0], w.arcs(component[0])
+		quiet := !slices.ContainsFunc(arcs, func(a arc) bool { return a.output != arcs[0].output })
+		if len(component) == 1 && quiet && len(arcs) > 0 && m.Kind() != automata.Moore && m.Kind() != automata.Semiautomaton &&
+			!m.Accepts(q) && q != m.Start() && !w.visited[q] {
+			hidden[q], sinks = true, append(sinks, w.name(q))
+		} else if len(component) < m.Size() {
+			fmt.Fprintf(w, "  subgraph cluster_%d {\n    style=\"rounded,filled\"; color=\"#e7f0fa\"; label=\"closed\"; fontsize=10;\n   ", i)
+			for _, q := range component {
+				w.WriteString(" " + w.ids[q] + ";")
+			}
+			w.WriteString("\n  }\n")
+		}
+	}
+	if sinks != nil {
+		fmt.Fprintf(w, "  fontsize=10; label=%s;\n", quote(dot.Escape(shorten("hidden sinks: "+strings.Join(sinks, ", ")), false)))
+	}
+}
+
+// tidyEdges draws one edge to each successor of q, with a line for each output.
+func (w *dotWriter) tidyEdges(q int, hidden []bool) {
+	arcs := slices.Clone(w.arcs(q))
+	for len(arcs) > 0 {
+		to := arcs[0].to
+		var (
+			outputs []string
+			inputs  = map[string][]string{}
+			lit     bool
+		)
+		arcs = slices.DeleteFunc(arcs, func(a arc) bool {
+			if a.to == to {
+				if inputs[a.output] == nil {
+					outputs = append(outputs, a.output)
+				}
+				inputs[a.output] = append(inputs[a.output], shorten(w.Alphabet().Name(a.symbol)))
+				lit = lit || w.onPath[step{q, a}]
+			}
+			return a.to == to
+		})
+		if hidden[q] || to != automata.None && hidden[to] {
+			continue
+		}
+		lines := make([]string, len(outputs))
+		for i, output := range outputs {
+			lines[i] = wrap(inputs[output])
+			if w.Kind() == automata.Mealy {
+				lines[i] += " / " + shorten(output)
+			} else if output != "" {
+				lines[i] += ": " + shorten(output)
+			}
+		}
+		label := strings.Join(lines, "\n")
+		if limit := 10 * maxPlain; len(label) > limit {
+			label = strings.ToValidUTF8(label[:limit], "") + "…"
+		}
+		w.edge(q, to, quote(dot.Escape(label, false)), lit)
+	}
+}
+
+// wrap lists symbols between commas, in lines of about 30 characters.
+func wrap(symbols []string) string {
+	list, width := symbols[0], len(symbols[0])
+	for _, symbol := range symbols[1:] {
+		if width += len(symbol) + 2; width > 30 {
+			list, width = list+",\n"+symbol, len(symbol)
+		} else {
+			list += ", " + symbol
+		}
+	}
+	return list
+}

@@ -1,0 +1,260 @@
+// Package dot reads a directed graph with Graphviz's own meaning for defaults,
+// subgraphs, chains, ports and strict graphs. It knows nothing of automata.
+package dot
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/awalterschulze/gographviz/ast"
+)
+
+// The limits of [Parse]. Two subgraphs of a few kilobytes can stand for millions
+// of edges.
+const (
+	MaxNesting = 100
+	MaxEdges   = 1 << 24
+)
+
+// A Graph lists its nodes and edges in the order of their first mention.
+type Graph struct {
+	Attributes Attributes
+	Nodes      []Node
+	Edges      []Edge
+}
+
+// A Node's Offset is that of its first mention in the source.
+type Node struct {
+	ID     string
+	Offset int
+	Attributes
+}
+
+// An Edge joins two nodes, by index.
+type Edge struct {
+	From, To, Offset int
+	Attributes
+}
+
+// Text is the value of an attribute, without its quotes or angle brackets.
+type Text struct {
+	Value string
+	HTML  bool
+}
+
+// Attributes are settings in order, so that a later one overrides an earlier.
+type Attributes []attribute
+
+type attribute struct {
+	name string
+	Text
+}
+
+// Lookup returns an attribute, and whether it is set.
+func (a Attributes) Lookup(name string) (Text, bool) {
+	for _, setting := range slices.Backward(a) {
+		if setting.name == name {
+			return setting.Text, true
+		}
+	}
+	return Text{}, false
+}
+
+// Get returns an attribute's value, or "".
+func (a Attributes) Get(name string) string {
+	text, _ := a.Lookup(name)
+	return text.Value
+}
+
+// with returns the settings of both. Each name stays once, so that a long series
+// of defaults doesn't grow with the file.
+func (a Attributes) with(more Attributes) Attributes {
+	if len(a) == 0 {
+		return more
+	}
+	if len(more) == 0 {
+		return a
+	}
+	return append(slices.DeleteFunc(slices.Clone(a), func(setting attribute) bool {
+		_, overridden := more.Lookup(setting.name)
+		return overridden
+	}), more...)
+}
+
+// An Error has a place in the source.
+type Error struct {
+	Offset  int
+	Message string
+}
+
+func (e *Error) Error() string { return e.Message }
+
+func errorAt(offset int, format string, args ...any) error {
+	return &Error{offset, fmt.Sprintf(format, args...)}
+}
+
+// Parse reads one directed graph. It keeps only the attributes named.
+func Parse(source string, attributes ...string) (*Graph, error) {
+	b := &builder{mender: mender{source: source}, wanted: attributes, index: map[string]int{}, merged: map[edgeKey]int{}}
+	root := &scope{}
+	b.statement = func(tree *ast.Graph) error {
+		if tree.Type != ast.DIGRAPH {
+			return errorAt(b.offsets[0], "the graph is undirected, and an automaton needs a digraph")
+		}
+		b.strict = b.strict || tree.Strict
+		b.statements(root, tree.StmtList)
+		return b.err
+	}
+	return &b.Graph, b.run()
+}
+
+// A builder walks syntax trees. It keeps its first error.
+type builder struct {
+	Graph
+	mender
+	wanted []string
+	strict bool
+	index  map[string]int
+	merged map[edgeKey]int
+	err    error
+}
+
+// An edgeKey is shared by statements that Graphviz takes for the same edge.
+type edgeKey struct {
+	from, to int
+	key      string
+}
+
+// A scope is the graph or a subgraph. Its defaults add to its parent's, and apply
+// to what is first mentioned in it after them.
+type scope struct {
+	parent     *scope
+	node, edge Attributes
+	members    []int
+	has        map[int]bool
+	named      map[string]*scope
+}
+
+func (s *scope) defaults(of func(*scope) Attributes) Attributes {
+	if s.parent == nil {
+		return of(s)
+	}
+	return s.parent.defaults(of).with(of(s))
+}
+
+func (b *builder) statements(s *scope, list ast.StmtList) {
+	for _, statement := range list {
+		if b.err != nil {
+			return
+		}
+		switch statement := statement.(type) {
+		case ast.NodeAttrs:
+			s.node = s.node.with(b.attributes(statement...))
+		case ast.EdgeAttrs:
+			s.edge = s.edge.with(b.attributes(statement...))
+		case ast.GraphAttrs:
+			b.describe(s, b.attributes(statement...))
+		case *ast.Attr:
+			b.describe(s, b.attributes(ast.AList{statement}))
+		case *ast.SubGraph:
+			b.nodes(s, statement)
+		case *ast.NodeStmt:
+			own := b.attributes(statement.Attrs...)
+			for _, n := range b.nodes(s, statement.NodeID) {
+				b.Nodes[n].Attributes = b.Nodes[n].with(own)
+			}
+		case *ast.EdgeStmt:
+			b.edges(s, statement)
+		}
+	}
+}
+
+func (b *builder) describe(s *scope, a Attributes) {
+	if s.parent == nil {
+		b.Attributes = b.Attributes.with(a)
+	}
+}
+
+func (b *builder) attributes(lists ...ast.AList) (kept Attributes) {
+	for _, list := range lists {
+		for _, a := range list {
+			name, value := b.lookup(a.Field)[0], b.lookup(a.Value)
+			if len(value) != 1 {
+				b.err = errorAt(name.offset, "the attribute %.24q needs one value: text with commas or spaces needs double quotes", name.Value)
+			} else if name := strings.ToLower(name.Value); name == "key" || slices.Contains(b.wanted, name) {
+				kept = kept.with(Attributes{{name, value[0].Text}})
+			}
+		}
+	}
+	return kept
+}
+
+// nodes returns the nodes of a list or a subgraph, which it creates if need be.
+func (b *builder) nodes(s *scope, location ast.Location) (nodes []int) {
+	ids := b.lookup(location.GetID())
+	if subgraph, ok := location.(*ast.SubGraph); ok {
+		inner := &scope{parent: s, has: map[int]bool{}}
+		if len(ids) > 0 {
+			if s.named == nil {
+				s.named = map[string]*scope{}
+			}
+			if earlier := s.named[ids[0].Value]; earlier != nil {
+				inner = earlier
+			}
+			s.named[ids[0].Value] = inner
+		}
+		b.statements(inner, subgraph.StmtList)
+		return inner.members
+	}
+	for _, id := range ids {
+		n, known := b.index[id.Value]
+		if !known {
+			n = len(b.Nodes)
+			b.index[id.Value] = n
+			b.Nodes = append(b.Nodes, Node{id.Value, id.offset, s.defaults(func(s *scope) Attributes { return s.node })})
+		}
+		for inner := s; inner.parent != nil && !inner.has[n]; inner = inner.parent {
+			inner.has[n], inner.members = true, append(inner.members, n)
+		}
+		nodes = append(nodes, n)
+	}
+	return nodes
+}
+
+func (b *builder) edges(s *scope, statement *ast.EdgeStmt) {
+	own := b.attributes(statement.Attrs...)
+	all := s.defaults(func(s *scope) Attributes { return s.edge }).with(own)
+	tails, offset := b.nodes(s, statement.Source), b.offsets[0]
+	for _, step := range statement.EdgeRHS {
+		heads := b.nodes(s, step.Destination)
+		if ids := b.lookup(step.Destination.GetID()); len(ids) > 0 {
+			offset = ids[0].offset
+		}
+		switch {
+		case step.Op != ast.DIRECTED:
+			b.err = errorAt(offset, "an edge of a digraph is written ->, not --")
+			return
+		case len(b.Edges)+len(tails)*len(heads) > MaxEdges:
+			b.err = errorAt(offset, "the graph passes the limit of %d edges", MaxEdges)
+			return
+		}
+		for _, from := range tails {
+			for _, to := range heads {
+				b.edge(Edge{from, to, offset, all}, own)
+			}
+		}
+		tails = heads
+	}
+}
+
+func (b *builder) edge(e Edge, own Attributes) {
+	if key := (edgeKey{e.From, e.To, own.Get("key")}); b.strict || key.key != "" {
+		if i, known := b.merged[key]; known {
+			b.Edges[i].Attributes = b.Edges[i].with(own)
+			return
+		}
+		b.merged[key] = len(b.Edges)
+	}
+	b.Edges = append(b.Edges, e)
+}

@@ -1,0 +1,150 @@
+package formats
+
+import (
+	"bufio"
+	"bytes"
+	"fmt"
+	"io"
+	"strconv"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/nerode/nerode/automata"
+	"github.com/nerode/nerode/automata/field"
+)
+
+// MarshalJSON writes the automaton in Nerode's JSON format.
+func (j JSON) MarshalJSON() ([]byte, error) {
+	var data bytes.Buffer
+	err := WriteJSON(&data, j.Automaton)
+	return data.Bytes(), err
+}
+
+// WriteJSON writes an automaton with a row of a table on each line.
+func WriteJSON(out io.Writer, a automata.Automaton) error {
+	w := jsonWriter{bufio.NewWriter(out)}
+	switch a := a.(type) {
+	case *automata.Machine:
+		w.header(a, a.Name)
+		w.machine(a)
+	case *automata.Weighted:
+		w.header(a, a.Name)
+		w.weighted(a.Weights())
+	default:
+		return fmt.Errorf("cannot write a %T", a)
+	}
+	w.WriteString("\n}\n")
+	return w.Flush()
+}
+
+// A jsonWriter leaves errors to Flush.
+type jsonWriter struct{ *bufio.Writer }
+
+func (w jsonWriter) key(name string) { w.WriteString(",\n  \"" + name + "\": ") }
+
+func (w jsonWriter) text(s string) {
+	quoted, _ := jsontext.AppendQuote(w.AvailableBuffer(), s) // names are valid UTF-8
+	w.Write(quoted)
+}
+
+func (w jsonWriter) index(q int) {
+	if q == automata.None {
+		w.WriteString("null")
+		return
+	}
+	w.Write(strconv.AppendInt(w.AvailableBuffer(), int64(q), 10))
+}
+
+func (w jsonWriter) list(n int, item func(int)) { w.sequence("[", ", ", "]", n, item) }
+
+func (w jsonWriter) table(indent string, rows int, row func(int)) {
+	w.sequence("[\n  "+indent, ",\n  "+indent, "\n"+indent+"]", rows, row)
+}
+
+func (w jsonWriter) sequence(open, between, end string, n int, item func(int)) {
+	if n == 0 {
+		open, end = open[:1], end[len(end)-1:]
+	}
+	w.WriteString(open)
+	for i := range n {
+		if i > 0 {
+			w.WriteString(between)
+		}
+		item(i)
+	}
+	w.WriteString(end)
+}
+
+func (w jsonWriter) header(a automata.Automaton, name func(int) string) {
+	fmt.Fprintf(w, "{\n  \"format\": %q,\n  \"kind\": %q", jsonFormat, a.Kind())
+	w.key("alphabet")
+	w.list(a.Alphabet().Len(), func(i int) { w.text(a.Alphabet().Name(i)) })
+	named := a.Kind() == automata.Semiautomaton
+	for q := 0; q < a.Size() && !named; q++ {
+		named = name(q) != strconv.Itoa(q)
+	}
+	if named {
+		w.key("states")
+		w.list(a.Size(), func(q int) { w.text(name(q)) })
+	}
+}
+
+func (w jsonWriter) machine(m *automata.Machine) {
+	n, s := m.Size(), m.Alphabet().Len()
+	if m.Kind() != automata.Semiautomaton {
+		w.key("start")
+		w.index(m.Start())
+	}
+	w.key("transitions")
+	w.table("  ", n, func(q int) { w.list(s, func(a int) { w.index(m.Next(q, a)) }) })
+	switch m.Kind() {
+	case automata.DFA:
+		var accepting []int
+		for q := range n {
+			if m.Accepts(q) {
+				accepting = append(accepting, q)
+			}
+		}
+		w.key("accepting")
+		w.list(len(accepting), func(i int) { w.index(accepting[i]) })
+	case automata.Moore:
+		w.key("outputs")
+		w.list(n, func(q int) { w.text(m.StateOutput(q)) })
+	case automata.Mealy:
+		w.key("outputs")
+		w.table("  ", n, func(q int) {
+			w.list(s, func(a int) {
+				if m.Next(q, a) == automata.None {
+					w.index(automata.None)
+				} else {
+					w.text(m.EdgeOutput(q, a))
+				}
+			})
+		})
+	}
+}
+
+func (w jsonWriter) weighted(a automata.Weights) {
+	// Other programs read long numbers as floats, so those are strings too.
+	row := func(v field.Vector) {
+		w.list(a.Dimension, func(j int) {
+			weight := v.At(j).String()
+			if _, err := strconv.ParseInt(weight, 10, 53); err != nil {
+				weight = `"` + weight + `"`
+			}
+			w.WriteString(weight)
+		})
+	}
+	w.key("field")
+	w.text(a.Field.String())
+	w.key("initial")
+	row(a.Initial)
+	w.key("matrices")
+	w.sequence("{\n    ", ",\n    ", "\n  }", a.Alphabet.Len(), func(symbol int) {
+		w.text(a.Alphabet.Name(symbol))
+		w.WriteString(": ")
+		w.table("    ", a.Dimension, func(i int) { row(a.Matrices[symbol][i]) })
+	})
+	w.key("final")
+	row(a.Final)
+}

@@ -1,0 +1,122 @@
+// Package formats reads and writes automata: Nerode's JSON, Graphviz's DOT in the
+// conventions of many tools, and ALMA's text. docs/formats.md describes them.
+//
+// Reading finds the format from the content. Writing is lossless, and the same
+// automaton always gives the same bytes.
+package formats
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"regexp"
+	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/nerode/nerode/automata"
+	"github.com/nerode/nerode/formats/internal/dot"
+)
+
+// The limits of reading. A table has an entry for each state and symbol, however
+// few of them a file declares.
+const (
+	maxFileSize     = 1 << 29
+	maxTableSize    = 1 << 26
+	maxDeterminized = 1_000_000
+)
+
+// ReadOptions settle what a DOT file leaves open. The zero value suits any file
+// that is not ambiguous.
+type ReadOptions struct {
+	// Kind is the kind of automaton. A file that declares another is refused.
+	Kind automata.Kind
+	// Start is the node id of the start state.
+	Start string
+	// Separator divides the symbols of one edge. By default that is a comma
+	// outside brackets, or a line break. [NoSeparator] keeps each label whole.
+	Separator string
+	// Determinize turns an NFA into a DFA of at most a million states.
+	Determinize bool
+	// Note, if not nil, is told of anything that had to be assumed.
+	Note func(string)
+}
+
+// NoSeparator is the [ReadOptions] Separator under which a label is one symbol.
+const NoSeparator = "none"
+
+// ReadFile is [Read] on a file. Errors start with its path.
+func ReadFile(ctx context.Context, path string, o ReadOptions) (automata.Automaton, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	if info, err := file.Stat(); err == nil && info.Size() > maxFileSize {
+		return nil, fmt.Errorf("%s: %w", path, errTooLarge)
+	}
+	a, err := Read(ctx, file, o)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return a, nil
+}
+
+var (
+	errTooLarge = fmt.Errorf("the input passes the limit of %d MB", maxFileSize>>20)
+	jsonStart   = regexp.MustCompile(`^\s*[{\[]`)
+	dotStart    = regexp.MustCompile(`^(?i)(\s|(//|#).*|/\*(?s:.*?)\*/)*(strict|digraph|graph)\b`)
+)
+
+// Text decodes UTF-8, or UTF-16 with a byte-order mark.
+func Text(r io.Reader) io.Reader { return transform.NewReader(r, unicode.BOMOverride(transform.Nop)) }
+
+// Read reads one automaton in any of the formats, from at most 512 MB.
+func Read(ctx context.Context, r io.Reader, o ReadOptions) (a automata.Automaton, err error) {
+	var buffer strings.Builder
+	if _, err := io.Copy(&buffer, io.LimitReader(Text(r), maxFileSize+1)); err != nil {
+		return nil, err
+	}
+	switch source := buffer.String(); {
+	case len(source) > maxFileSize:
+		return nil, errTooLarge
+	case strings.TrimSpace(source) == "":
+		return nil, errors.New("the input is empty")
+	case !utf8.ValidString(source) || strings.Contains(source, "\x00"):
+		bad := strings.IndexFunc(source, func(r rune) bool { return r == utf8.RuneError || r == 0 })
+		return nil, located(source, bad, errors.New("this is not UTF-8 text: save the file as UTF-8"))
+	case jsonStart.MatchString(source):
+		a, err = readJSON(source)
+	case dotStart.MatchString(source):
+		a, err = readDOT(ctx, source, o)
+		if placed, ok := errors.AsType[*dot.Error](err); ok {
+			err = located(source, placed.Offset, err)
+		}
+	default:
+		a, err = readALMA(source)
+	}
+	switch {
+	case err != nil:
+		return nil, err
+	case o.Kind != 0 && a.Kind() != o.Kind:
+		return nil, fmt.Errorf("the file declares the kind %s, not %s", a.Kind(), o.Kind)
+	}
+	return a, nil
+}
+
+func located(source string, offset int, err error) error {
+	before := source[:min(offset, len(source))]
+	line := before[strings.LastIndexByte(before, '\n')+1:]
+	return fmt.Errorf("line %d, column %d: %w", strings.Count(before, "\n")+1, utf8.RuneCountInString(line)+1, err)
+}
+
+func checkTable(states, symbols int) error {
+	if states*symbols > maxTableSize {
+		return fmt.Errorf("%d states and %d symbols pass the limit of %d table entries", states, symbols, maxTableSize)
+	}
+	return nil
+}
