@@ -1,0 +1,232 @@
+// Package statistical recovers the closed component of a DFA from Angluin and
+// Chen's statistical queries. [LeastSquares] is their algorithm, and [Sieve] is
+// one that is never wrong and asks far less.
+//
+// Both rest on p_y·M_σ = p_yσ, where p_y is the distribution of the state after a
+// long uniform word that ends in y, and M_σ is the transition matrix of σ.
+package statistical
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"sync/atomic"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/nerode/nerode/automata"
+	"github.com/nerode/nerode/automata/walk"
+	"github.com/nerode/nerode/learners"
+)
+
+// Noise is how a simulated oracle uses its tolerance.
+type Noise uint8
+
+// The kinds of noise.
+const (
+	Uniform Noise = iota // anywhere within the tolerance
+	Extreme              // off by exactly the tolerance, with a random sign
+	Exact                // not at all
+)
+
+var noiseNames = [...]string{"uniform", "extreme", "exact"}
+
+// String returns the name that files and commands use for n.
+func (n Noise) String() string {
+	if int(n) >= len(noiseNames) {
+		return fmt.Sprintf("Noise(%d)", uint8(n))
+	}
+	return noiseNames[n]
+}
+
+// MarshalText returns n's name.
+func (n Noise) MarshalText() ([]byte, error) { return []byte(n.String()), nil }
+
+// UnmarshalText sets n from its name, in either letter case.
+func (n *Noise) UnmarshalText(name []byte) error {
+	i := slices.Index(noiseNames[:], strings.ToLower(string(name)))
+	if i < 0 {
+		return fmt.Errorf("unknown noise %q: want uniform, extreme or exact", name)
+	}
+	*n = Noise(i)
+	return nil
+}
+
+// Settings describe a simulated oracle.
+type Settings struct {
+	Tolerance float64
+	Noise     Noise
+	// Length is the number of uniform symbols before the suffix, at most a million.
+	// Zero stands for the limit. The oracle adds the mixing error to its tolerance.
+	Length int
+	Seed   uint64
+}
+
+// rounding bounds the oracle's own error in floating point.
+const rounding = 1e-14
+
+// PaperTolerance returns the τ of the paper's experiments on n states and s
+// symbols: log log ns / (ns · log ns · log₂ s). Where that is not positive, n and
+// s count as at least 2.
+func PaperTolerance(n, s int) float64 {
+	if s = max(s, 2); n*s < 3 {
+		n = 2
+	}
+	ns := float64(n * s)
+	return math.Log(math.Log(ns)) / (ns * math.Log(ns) * math.Log2(float64(s)))
+}
+
+// Depth returns the paper's longest suffix, ⌈log_s n⌉. It is at least 1, and n
+// with a single symbol.
+func Depth(n, s int) int {
+	if s < 2 {
+		return max(n, 1)
+	}
+	depth := 1
+	for words := s; words < n; words *= s {
+		depth++
+	}
+	return depth
+}
+
+// A Simulation is an oracle that answers from a machine. The same question always
+// gets the same answer, so that noise cannot be averaged away.
+type Simulation struct {
+	machine  *automata.Machine
+	settings Settings
+	problem  learners.StatisticalProblem
+	queries  atomic.Int64
+	// path[i] is the distribution after the first i symbols of word.
+	word  automata.Word
+	path  [][]mass
+	slots []int32 // of each state in the distribution under way, plus one
+}
+
+type mass struct {
+	state  int
+	weight float64
+}
+
+// Simulate returns the oracle of a DFA, or of a complete Moore or Mealy machine.
+// The walk on a semiautomaton starts in its first state.
+func Simulate(ctx context.Context, target *automata.Machine, s Settings) (*Simulation, error) {
+	switch {
+	case target == nil:
+		return nil, errors.New("an oracle needs a target")
+	case !(s.Tolerance >= 0 && s.Tolerance <= 1):
+		return nil, fmt.Errorf("the tolerance must be from 0 to 1, not %g", s.Tolerance)
+	case s.Noise > Exact:
+		return nil, fmt.Errorf("unknown noise: %s", s.Noise)
+	case s.Length < 0 || s.Length > 1e6:
+		return nil, fmt.Errorf("the word length must be from 0 to a million, not %d", s.Length)
+	}
+	m, err := target.Complete()
+	if err != nil {
+		return nil, err
+	}
+	start := max(m.Start(), 0)
+	p, err := walk.Limit(ctx, m, start)
+	if err != nil {
+		return nil, err
+	}
+	o := &Simulation{machine: m, settings: s, path: make([][]mass, 1), slots: make([]int32, m.Size())}
+	o.problem = learners.StatisticalProblem{Alphabet: m.Alphabet(), States: make([]string, m.Size()), Tolerance: s.Tolerance + rounding}
+	if limit := p; s.Length > 0 {
+		if p, err = walk.After(ctx, m, start, s.Length); err != nil {
+			return nil, err
+		}
+		o.problem.Tolerance += floats.Distance(p, limit, 1) / 2
+	}
+	for q, weight := range p {
+		if o.problem.States[q] = m.Name(q); weight > 0 {
+			o.path[0] = append(o.path[0], mass{q, weight})
+		}
+	}
+	return o, nil
+}
+
+// Problem returns what the learner knows from the start.
+func (o *Simulation) Problem() learners.StatisticalProblem { return o.problem }
+
+// Queries returns the number of single probabilities asked. Any goroutine may
+// call it at any time.
+func (o *Simulation) Queries() int { return int(o.queries.Load()) }
+
+// Estimate implements [learners.Oracle].
+func (o *Simulation) Estimate(ctx context.Context, suffixes []automata.Word, states []int) ([][]float64, error) {
+	n := o.machine.Size()
+	if i := slices.IndexFunc(states, func(q int) bool { return q < 0 || q >= n }); i >= 0 {
+		return nil, fmt.Errorf("state %d is not one of the %d states", states[i], n)
+	}
+	rows := make([][]float64, len(suffixes))
+	for i, y := range suffixes {
+		if err := errors.Join(ctx.Err(), o.problem.Alphabet.Check(y)); err != nil {
+			return nil, err
+		}
+		row := o.noise(y)
+		for _, m := range o.distribution(y) {
+			row[m.state] += m.weight
+		}
+		if rows[i] = row; states != nil {
+			rows[i] = make([]float64, len(states))
+			for j, q := range states {
+				rows[i][j] = row[q]
+			}
+		}
+		o.queries.Add(int64(len(rows[i])))
+	}
+	return rows, nil
+}
+
+// distribution returns p_y. Its support shrinks with every symbol, so it is kept
+// sparse, and it shares work with the last suffix.
+func (o *Simulation) distribution(y automata.Word) []mass {
+	shared := 0
+	for shared < min(len(y), len(o.word)) && y[shared] == o.word[shared] {
+		shared++
+	}
+	o.word = append(o.word[:0], y...)
+	for i := shared; i < len(y); i++ {
+		if i+1 == len(o.path) {
+			o.path = append(o.path, nil)
+		}
+		next := o.path[i+1][:0]
+		for _, m := range o.path[i] {
+			to := o.machine.Next(m.state, y[i])
+			if o.slots[to] == 0 {
+				next = append(next, mass{state: to})
+				o.slots[to] = int32(len(next))
+			}
+			next[o.slots[to]-1].weight += m.weight
+		}
+		for _, m := range next {
+			o.slots[m.state] = 0
+		}
+		o.path[i+1] = next
+	}
+	return o.path[len(y)]
+}
+
+// noise returns the errors of the answers for one suffix.
+func (o *Simulation) noise(y automata.Word) []float64 {
+	row, tolerance := make([]float64, o.machine.Size()), o.settings.Tolerance
+	if o.settings.Noise == Exact {
+		return row
+	}
+	stream := uint64(1)
+	for _, symbol := range y {
+		stream = stream*0x9e3779b97f4a7c15 + uint64(symbol) + 1
+	}
+	rng := rand.NewPCG(o.settings.Seed, stream)
+	for q := range row {
+		row[q] = float64(int64(rng.Uint64())) * 0x1p-63 * tolerance
+		if o.settings.Noise == Extreme {
+			row[q] = math.Copysign(tolerance, row[q])
+		}
+	}
+	return row
+}
