@@ -117,6 +117,7 @@ const (
 func (f *fit) judge(table automata.Table, c *check) (*Result, error) {
 	r := &Result{Checked: len(f.samples), Unexplained: len(c.unexplained)}
 	share := c.unexplainedWeight / c.totalWeight
+	anchored := f.anchored(c)
 	hidden := f.unsynchronised(table)
 	needed := math.Log(float64(f.n*f.n*f.s)) + minEvidence
 	var missing, rotating int
@@ -126,7 +127,9 @@ func (f *fit) judge(table automata.Table, c *check) (*Result, error) {
 		for a := range f.s {
 			t, to := c.transitions[q*f.s+a], int(f.next[q*f.s+a])
 			r.Support[q][a] = t.dependents
-			carried := t.evidence >= needed && len(t.alternatives) == 1 && t.rival < float64(t.dependents)/5 || f.n == 1 && t.dependents >= minEvidence
+			carried := t.evidence >= needed && len(t.alternatives) == 1 && t.rival < float64(t.dependents)/5 &&
+				40*t.endings >= t.dependents && anchored[q] && anchored[to] ||
+				f.n == 1 && t.dependents >= minEvidence
 			if hidden[q] {
 				rotating++
 			}
@@ -149,6 +152,20 @@ func (f *fit) judge(table automata.Table, c *check) (*Result, error) {
 	var err error
 	r.Machine, err = automata.NewSemiautomaton(table)
 	return r, err
+}
+
+// anchored marks the states that the guess uses under their own names: the words
+// that end in them are explained, and come as often as the guess predicts.
+func (f *fit) anchored(c *check) []bool {
+	inflow, anchored := make([]float64, f.n), make([]bool, f.n)
+	for i, to := range f.next {
+		inflow[to] += f.phi[i/f.s] / float64(f.s)
+	}
+	for q, phi := range f.phi {
+		predicted, observed := inflow[q]*c.totalWeight, phi*c.totalWeight
+		anchored[q] = c.passed[q] >= 2 && !c.confused(q) && math.Abs(predicted-observed) <= 4*math.Sqrt(predicted+observed)+observed/20
+	}
+	return anchored
 }
 
 // unsynchronised marks the closed components of the guess in which a long random

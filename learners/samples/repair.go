@@ -11,6 +11,7 @@ import (
 type check struct {
 	transitions                    []testimony
 	unexplained                    []sample
+	passed, failed                 []int // the words of each state that are explained, and not
 	unexplainedWeight, totalWeight float64
 }
 
@@ -18,6 +19,9 @@ type check struct {
 type testimony struct {
 	// dependents counts the words that every explanation takes through it.
 	dependents int
+	// endings counts those of them that end with it, and so name its target.
+	endings int
+	last    *uint16 // identifies the last dependent
 	// evidence is the log-likelihood by which the guess beats chance on them.
 	evidence float64
 	// alternatives lists the targets that would explain them all.
@@ -25,6 +29,9 @@ type testimony struct {
 	// rival counts the unexplained words that its best other target would explain.
 	rival  float64
 	better int32
+	// named and name are the same for the words that would end with it.
+	named float64
+	name  int32
 }
 
 const maxRepairs = 30
@@ -44,19 +51,38 @@ func (f *fit) repair(ctx context.Context) (*check, error) {
 		if best == nil || len(c.unexplained) < len(best.unexplained) {
 			best, bestNext, idle = c, slices.Clone(f.next), 0
 		}
-		moved := false
-		for i, t := range c.transitions {
-			if t.rival > float64(t.dependents) {
-				f.next[i], moved = t.better, true
-			}
-		}
-		if !moved {
+		if !f.move(c, round%2 == 1) && (round%2 == 1 || len(c.unexplained) == 0) {
 			break
 		}
 	}
 	f.next = bestNext
 	return best, nil
 }
+
+// move applies the better targets, and reports whether there were any.
+//
+// A guess can also use one state as a stand-in for another, with the other's
+// transitions. Words pass through it well, so no single change helps, but they
+// cannot end there. With renaming, such a transition goes to the state that the
+// endings name, which takes over the stand-in's transitions.
+func (f *fit) move(c *check, renaming bool) (moved bool) {
+	old := slices.Clone(f.next)
+	for i, t := range c.transitions {
+		switch {
+		case t.rival > float64(t.dependents):
+		case renaming && t.named > float64(2*t.endings+1) && c.confused(int(t.name)):
+			t.better = t.name
+			copy(f.next[int(t.name)*f.s:][:f.s], old[int(old[i])*f.s:])
+		default:
+			continue
+		}
+		f.next[i], moved = t.better, true
+	}
+	return moved
+}
+
+// confused reports whether the guess fails on many of the words that end in q.
+func (c *check) confused(q int) bool { return 4*c.failed[q] > c.passed[q] }
 
 // A tree holds the states from which the last k symbols of a word lead to its
 // state, level by level. Going backwards, such sets stay small.
@@ -86,7 +112,7 @@ func (t *tree) grow(w sample, sources [][]int32, symbols int) (depth int) {
 }
 
 func (f *fit) check(ctx context.Context) *check {
-	c := &check{transitions: make([]testimony, len(f.next))}
+	c := &check{transitions: make([]testimony, len(f.next)), passed: make([]int, f.n), failed: make([]int, f.n)}
 	sources := make([][]int32, len(f.next))
 	for i, to := range f.next {
 		into := int(to)*f.s + i%f.s
@@ -100,7 +126,9 @@ func (f *fit) check(ctx context.Context) *check {
 		c.totalWeight += f.weight[w.state]
 		if t.grow(w, sources, f.s) == len(w.end) {
 			f.credit(c, w, &t)
+			c.passed[w.state]++
 		} else {
+			c.failed[w.state]++
 			c.unexplained, c.unexplainedWeight = append(c.unexplained, w), c.unexplainedWeight+f.weight[w.state]
 		}
 	}
@@ -131,7 +159,12 @@ func (f *fit) credit(c *check, w sample, t *tree) {
 				return !slices.ContainsFunc(targets, func(target node) bool { return target.state == j })
 			})
 		}
-		testimony.dependents, testimony.evidence = testimony.dependents+1, testimony.evidence+surprise
+		if k == 0 {
+			testimony.endings++
+		}
+		if testimony.last != &w.end[0] {
+			testimony.last, testimony.dependents, testimony.evidence = &w.end[0], testimony.dependents+1, testimony.evidence+surprise
+		}
 	}
 }
 
@@ -143,7 +176,7 @@ func (f *fit) findRivals(ctx context.Context, c *check, sources [][]int32) {
 		return
 	}
 	stride := 1 + len(c.unexplained)/(2000+40*f.n)
-	votes := make([]float32, len(f.next)*f.n)
+	votes, endings := make([]float32, len(f.next)*f.n), make([]float32, len(f.next)*f.n)
 	everywhere := make([]int32, f.n)
 	for q := range everywhere {
 		everywhere[q] = int32(q)
@@ -167,6 +200,9 @@ func (f *fit) findRivals(ctx context.Context, c *check, sources [][]int32) {
 						votes[transition*f.n+int(target.state)]++
 					}
 				}
+				if k == 0 {
+					endings[transition*f.n+int(w.state)]++
+				}
 				if to := f.next[transition]; met[to] != stamp {
 					met[to], next = stamp, append(next, to)
 				}
@@ -174,9 +210,13 @@ func (f *fit) findRivals(ctx context.Context, c *check, sources [][]int32) {
 			image, next = next, image
 		}
 	}
-	for i := range c.transitions {
-		row := votes[i*f.n:][:f.n]
+	winner := func(row []float32) (float64, int32) {
 		most := slices.Max(row)
-		c.transitions[i].rival, c.transitions[i].better = float64(most)*float64(stride), int32(slices.Index(row, most))
+		return float64(most) * float64(stride), int32(slices.Index(row, most))
+	}
+	for i := range c.transitions {
+		t := &c.transitions[i]
+		t.rival, t.better = winner(votes[i*f.n:][:f.n])
+		t.named, t.name = winner(endings[i*f.n:][:f.n])
 	}
 }

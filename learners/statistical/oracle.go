@@ -100,10 +100,12 @@ type Simulation struct {
 	settings Settings
 	problem  learners.StatisticalProblem
 	queries  atomic.Int64
-	// path[i] is the distribution after the first i symbols of word.
-	word  automata.Word
-	path  [][]mass
-	slots []int32 // of each state in the distribution under way, plus one
+	start    []mass
+	recent   map[string][]mass // by suffix, since learners ask yσ soon after y
+	// Buffers.
+	work    []mass
+	sums    []float64
+	reached []int
 }
 
 type mass struct {
@@ -133,7 +135,7 @@ func Simulate(ctx context.Context, target *automata.Machine, s Settings) (*Simul
 	if err != nil {
 		return nil, err
 	}
-	o := &Simulation{machine: m, settings: s, path: make([][]mass, 1), slots: make([]int32, m.Size())}
+	o := &Simulation{machine: m, settings: s, recent: map[string][]mass{}, sums: make([]float64, m.Size()), reached: make([]int, m.Size()+1)}
 	o.problem = learners.StatisticalProblem{Alphabet: m.Alphabet(), States: make([]string, m.Size()), Tolerance: s.Tolerance + rounding}
 	if limit := p; s.Length > 0 {
 		if p, err = walk.After(ctx, m, start, s.Length); err != nil {
@@ -143,7 +145,7 @@ func Simulate(ctx context.Context, target *automata.Machine, s Settings) (*Simul
 	}
 	for q, weight := range p {
 		if o.problem.States[q] = m.Name(q); weight > 0 {
-			o.path[0] = append(o.path[0], mass{q, weight})
+			o.start = append(o.start, mass{q, weight})
 		}
 	}
 	return o, nil
@@ -182,33 +184,39 @@ func (o *Simulation) Estimate(ctx context.Context, suffixes []automata.Word, sta
 	return rows, nil
 }
 
-// distribution returns p_y. Its support shrinks with every symbol, so it is kept
-// sparse, and it shares work with the last suffix.
+// distribution returns p_y. Its support shrinks with every symbol, so it is sparse.
 func (o *Simulation) distribution(y automata.Word) []mass {
-	shared := 0
-	for shared < min(len(y), len(o.word)) && y[shared] == o.word[shared] {
-		shared++
+	const kept = 256
+	if len(y) > 0 {
+		if parent, known := o.recent[fmt.Sprint(y[:len(y)-1])]; known {
+			return o.step(slices.Clone(parent), y[len(y)-1])
+		}
 	}
-	o.word = append(o.word[:0], y...)
-	for i := shared; i < len(y); i++ {
-		if i+1 == len(o.path) {
-			o.path = append(o.path, nil)
-		}
-		next := o.path[i+1][:0]
-		for _, m := range o.path[i] {
-			to := o.machine.Next(m.state, y[i])
-			if o.slots[to] == 0 {
-				next = append(next, mass{state: to})
-				o.slots[to] = int32(len(next))
-			}
-			next[o.slots[to]-1].weight += m.weight
-		}
-		for _, m := range next {
-			o.slots[m.state] = 0
-		}
-		o.path[i+1] = next
+	o.work = append(o.work[:0], o.start...)
+	for _, symbol := range y {
+		o.work = o.step(o.work, symbol)
 	}
-	return o.path[len(y)]
+	if len(o.recent) >= kept {
+		clear(o.recent)
+	}
+	o.recent[fmt.Sprint(y)] = slices.Clone(o.work)
+	return o.work
+}
+
+// step turns p into p·M_σ. It lists each state reached without a branch, which
+// would be mispredicted half of the time.
+func (o *Simulation) step(p []mass, symbol int) []mass {
+	count := 0
+	for _, m := range p {
+		to := o.machine.Next(m.state, symbol)
+		o.reached[count] = to
+		count += int((math.Float64bits(o.sums[to]) - 1) >> 63) // 1 if the sum is zero
+		o.sums[to] += m.weight
+	}
+	for i, q := range o.reached[:count] {
+		p[i], o.sums[q] = mass{q, o.sums[q]}, 0
+	}
+	return p[:count]
 }
 
 // noise returns the errors of the answers for one suffix.

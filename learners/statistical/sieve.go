@@ -25,7 +25,6 @@ type Sieve struct {
 
 const (
 	roundSize = 48 // the most suffixes whose rows are held at once
-	tries     = 2  // suffixes aimed at one state in a round
 	patience  = 8  // rounds without news, after which the sieve gives up
 )
 
@@ -85,7 +84,13 @@ func (v *sieve) isOpen(q int) bool {
 	return v.states[q].recurrent && slices.Contains(v.next[q*v.s:][:v.s], automata.None)
 }
 
-func (v *sieve) length() int { return v.longest - v.rng.IntN(v.longest*3/4+1) }
+// length draws the length of a suffix. One of length ℓ leaves about 2n/ℓ states,
+// each of weight ℓ/2n: so a shorter one shows more states, as long as they stay
+// well above the noise.
+func (v *sieve) length() int {
+	enough := int(min(float64(v.longest), 12+30*float64(v.n)*v.Tolerance))
+	return enough - v.rng.IntN(enough/4+1)
+}
 
 // pad puts random symbols before w, up to this length.
 func (v *sieve) pad(w automata.Word, length int) automata.Word {
@@ -106,10 +111,10 @@ func (v *sieve) aim(idle int) (suffixes []automata.Word) {
 		}
 	}
 	v.rng.Shuffle(len(open), func(i, j int) { open[i], open[j] = open[j], open[i] })
-	each := tries << min(idle, 4)
+	each := 1 << min(idle, 4)
 	for i := range min(roundSize, each*len(open)) {
-		length := v.longest - v.rng.IntN(v.longest/4+1)
-		if idle > 1 && i%2 == 1 {
+		length := v.length()
+		if idle > 0 && i%2 == 1 {
 			length = v.rng.IntN(v.longest + 1)
 		}
 		suffixes = append(suffixes, v.leadingTo(open[i/each], length))

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"sort"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/nerode/nerode/automata"
 )
 
@@ -70,7 +72,7 @@ type sifting struct {
 	// room[y][j] bounds the weight that open transitions can still bring to j. A
 	// row is nil if no pending state was seen under its suffix.
 	room [][]float64
-	// ranked[y] lists the states that stand out from noise, by falling estimate.
+	// ranked[y] lists the states that stand out from noise, by falling room.
 	ranked [][]mass
 }
 
@@ -86,6 +88,7 @@ func (v *sieve) sift(ctx context.Context, suffixes []automata.Word, symbol int, 
 			return f.contradiction(q)
 		}
 	}
+	f.rank()
 	for settled := true; settled; {
 		left := pending[:0]
 		for _, q := range pending {
@@ -132,14 +135,21 @@ func (f sifting) measure(ctx context.Context, suffixes []automata.Word, pending 
 		if useful[y] {
 			f.room[y], rows = rows[0], rows[1:]
 		}
-		for j := range f.room[y] {
-			if f.room[y][j] += f.Tolerance; f.room[y][j] > f.noiseFloor() {
-				f.ranked[y] = append(f.ranked[y], mass{j, f.room[y][j]})
+		floats.AddConst(f.Tolerance, f.room[y])
+	}
+	return nil
+}
+
+func (f sifting) rank() {
+	floor := f.noiseFloor()
+	for y, row := range f.room {
+		for j, room := range row {
+			if room > floor {
+				f.ranked[y] = append(f.ranked[y], mass{j, room})
 			}
 		}
 		slices.SortFunc(f.ranked[y], func(a, b mass) int { return cmp.Compare(b.weight, a.weight) })
 	}
-	return nil
 }
 
 // noiseFloor is the room that a state without weight can seem to have. In a small
