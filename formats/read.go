@@ -72,13 +72,15 @@ var (
 	dotStart    = regexp.MustCompile(`^(?i)(\s|(//|#).*|/\*(?s:.*?)\*/)*(strict|digraph|graph)\b`)
 )
 
-// Text decodes UTF-8, or UTF-16 with a byte-order mark.
-func Text(r io.Reader) io.Reader { return transform.NewReader(r, unicode.BOMOverride(transform.Nop)) }
+// decoded reads UTF-8, or UTF-16 with a byte-order mark.
+func decoded(r io.Reader) io.Reader {
+	return transform.NewReader(r, unicode.BOMOverride(transform.Nop))
+}
 
 // Read reads one automaton in any of the formats, from at most 512 MB.
 func Read(ctx context.Context, r io.Reader, o ReadOptions) (a automata.Automaton, err error) {
 	var buffer strings.Builder
-	if _, err := io.Copy(&buffer, io.LimitReader(Text(r), maxFileSize+1)); err != nil {
+	if _, err := io.Copy(&buffer, io.LimitReader(decoded(r), maxFileSize+1)); err != nil {
 		return nil, err
 	}
 	switch source := buffer.String(); {

@@ -3,8 +3,6 @@ package learners
 import (
 	"context"
 	"fmt"
-	"iter"
-	"slices"
 
 	"github.com/nerode/nerode/automata"
 )
@@ -38,6 +36,8 @@ type Cache struct {
 	// asked and answered are the nodes of the last word that the cache was
 	// asked and of the last that the teacher answered, or None.
 	asked, answered int32
+	// told is the number of nodes when the teacher was first asked.
+	told int32
 	// Buffers that each batch reuses.
 	starts, ends, missing []int32
 	queries               []Query
@@ -63,6 +63,9 @@ func (c *Cache) Membership(ctx context.Context, b Batch) ([]automata.Value, erro
 	}
 	if err := ctx.Err(); err != nil {
 		return nil, err
+	}
+	if c.told == 0 {
+		c.told = int32(len(c.nodes))
 	}
 	c.starts, c.ends = c.starts[:0], c.ends[:0]
 	for range b.Prefixes {
@@ -242,34 +245,16 @@ func (c *Cache) Add(w automata.Word, v automata.Value) error {
 }
 
 // Recheck asks the teacher a word even if it is known, which is the only way to
-// catch two answers from a target that is not a Mealy machine.
+// catch two answers from a target that is not a Mealy machine. It leaves out what
+// the cache was told before its first query, so a resumed run repeats nothing.
 func (c *Cache) Recheck(ctx context.Context, w automata.Word) error {
+	if err := c.problem.Alphabet.Check(w); err != nil || c.extend(0, w) < c.told {
+		return err
+	}
 	c.answered = automata.None
 	v, err := Ask(ctx, c.teacher, w)
 	if err != nil {
 		return err
 	}
 	return c.Add(w, v)
-}
-
-// All yields the known words with their values, leaving out a Mealy word that
-// is a prefix of another.
-func (c *Cache) All() iter.Seq2[automata.Word, automata.Value] {
-	return func(yield func(automata.Word, automata.Value) bool) {
-		nodes := slices.Clip(c.nodes)
-		implied := make([]bool, len(nodes))
-		for _, n := range nodes[1:] {
-			if n.label >= 0 && c.problem.Kind == automata.Mealy {
-				implied[n.parent] = true
-			}
-		}
-		for i, n := range nodes {
-			if n.label < 0 || implied[i] {
-				continue
-			}
-			if w := c.word(int32(i)); !yield(w, c.value(int32(i), len(w))) {
-				return
-			}
-		}
-	}
 }

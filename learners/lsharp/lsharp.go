@@ -28,7 +28,7 @@ func Learn(ctx context.Context, teacher learners.Teacher) (automata.Automaton, e
 		return nil, err
 	}
 	t := newTree(session.Alphabet.Len())
-	l := &learner{observer: observer{tree: t, session: session}, plan: planner{tree: t, mealy: session.Mealy}, h: deterministic.NewHypothesis(t.symbols)}
+	l := &learner{observer: observer{tree: t, session: session}, plan: planner{tree: t, mealy: session.Mealy}, h: deterministic.NewHypothesis(t.symbols), arrivals: map[arrival]int{}}
 	err = l.run(ctx)
 	return session.Last(), err
 }
@@ -36,24 +36,18 @@ func Learn(ctx context.Context, teacher learners.Teacher) (automata.Automaton, e
 // MaxQueries bounds the membership queries of [Learn] on a target whose minimal
 // machine has n states over s symbols, when no counterexample is longer than m:
 //
-//	sn² + 9n + 2n⌈log₂ ℓ⌉, where ℓ = m + n²(sn + 137)
+//	sn² + 1 + 2n⌈log₂ ℓ⌉, where ℓ = m + n²(sn + 129)
 //
 // Each of the sn transitions takes a query for its label and one for each state
-// that it rules out. Each state pays for 8 extra tests and for one analysis, of a
-// word that each earlier query has made at most n symbols longer.
+// that it rules out. Each state costs one analysis, of a word that each earlier
+// query has made at most n symbols longer.
 func MaxQueries(states, symbols, longest int) int {
 	n, s := states, symbols
-	return s*n*n + (extraTests+1)*n + n*deterministic.MaxProbes(longest+n*n*(s*n+137))
+	return s*n*n + 1 + n*deterministic.MaxProbes(longest+n*n*(s*n+129))
 }
 
-const (
-	// extraTests is how many queries each new state earns for testing frontier
-	// words that are already identified. While states are easy to find, that finds
-	// them without equivalence queries, and the answers are needed later anyway.
-	extraTests = 8
-	// maxPlanned is the most candidates for which an experiment is planned.
-	maxPlanned = 64
-)
+// maxPlanned is the most candidates for which an experiment is planned.
+const maxPlanned = 64
 
 type learner struct {
 	observer
@@ -63,7 +57,7 @@ type learner struct {
 	// frontier has an entry for each transition.
 	frontier []frontier
 	fresh    []int // the transitions that have not been looked at
-	credit   int   // extra tests in hand
+	arrivals map[arrival]int
 }
 
 // A frontier word's candidates are the states that it is not known to be apart
@@ -102,16 +96,22 @@ func (l *learner) run(ctx context.Context) error {
 
 // join adds a word to the basis, and its extensions to the frontier.
 func (l *learner) join(n node) {
-	l.basis, l.credit = append(l.basis, n), l.credit+extraTests
+	l.basis = append(l.basis, n)
 	for symbol := range l.symbols {
 		l.fresh, l.frontier = append(l.fresh, len(l.frontier)), append(l.frontier, frontier{node: l.extend(n, symbol)})
 	}
 }
 
 func (l *learner) promote(transition int) {
+	l.point(transition, int32(l.h.Next[transition]), -1)
 	l.h.Promote(transition)
 	l.frontier[transition].candidates = nil
 	l.join(l.frontier[transition].node)
+	// The teacher may be inside one of the new words, which then needs no reset.
+	added := l.fresh[len(l.fresh)-l.symbols:]
+	if i := slices.IndexFunc(added, func(t int) bool { return l.isBelow(l.at, l.frontier[t].node) }); i >= 0 {
+		l.fresh[0], added[i] = added[i], l.fresh[0]
+	}
 }
 
 // identifyAll gives every transition a target. It explores new states before it
@@ -145,7 +145,6 @@ func (l *learner) apart(f, b node) bool {
 // identify asks until a transition has one candidate or none.
 func (l *learner) identify(ctx context.Context, transition int) error {
 	f := &l.frontier[transition]
-	isNew := f.compared == 0
 	if !l.session.Mealy || l.session.Steps || len(l.basis) == 1 { // or else the first experiment shows its label
 		if _, err := l.observe(ctx, f.node, nil); err != nil {
 			return err
@@ -160,19 +159,8 @@ func (l *learner) identify(ctx context.Context, transition int) error {
 	if known > 0 && len(f.candidates) > known && l.apart(f.node, l.basis[f.candidates[0]]) {
 		f.candidates = f.candidates[1:]
 	}
-	for extra := 0; len(f.candidates) > 0; {
-		var (
-			w   automata.Word
-			err error
-		)
-		if len(f.candidates) > 1 {
-			w, err = l.separate(ctx, f)
-		} else if w = l.extraTest(f, isNew, extra); w != nil {
-			extra++
-			_, err = l.observe(ctx, f.node, w)
-		} else {
-			break
-		}
+	for len(f.candidates) > 1 {
+		w, err := l.separate(ctx, transition)
 		if err != nil {
 			return err
 		}
@@ -185,25 +173,24 @@ func (l *learner) identify(ctx context.Context, transition int) error {
 		l.promote(transition)
 		return ctx.Err()
 	}
-	f.candidates, l.h.Next[transition] = slices.Clone(f.candidates), int(f.candidates[0])
-	return nil
-}
-
-// extraTest returns a word with which to test an identified frontier word, or nil.
-func (l *learner) extraTest(f *frontier, isNew bool, done int) automata.Word {
-	if l.session.Mealy || l.credit == 0 || done >= 2 || !isNew {
-		return nil
+	if cap(f.candidates) > 8 {
+		f.candidates = slices.Clone(f.candidates)
 	}
-	l.credit--
-	return l.plan.news(f.node, l.basis[f.candidates[0]])
+	if old := int32(l.h.Next[transition]); old != f.candidates[0] {
+		l.point(transition, old, -1)
+		l.point(transition, f.candidates[0], 1)
+	}
+	return nil
 }
 
 // separate runs the best experiment on f, which rules out at least one candidate,
 // and returns its word.
-func (l *learner) separate(ctx context.Context, f *frontier) (w automata.Word, err error) {
-	nodes := make([]node, min(len(f.candidates), maxPlanned))
+func (l *learner) separate(ctx context.Context, transition int) (w automata.Word, err error) {
+	f := &l.frontier[transition]
+	nodes := make([]suspect, min(len(f.candidates), maxPlanned))
 	for i := range nodes {
-		nodes[i] = l.basis[f.candidates[i*len(f.candidates)/len(nodes)]]
+		q := f.candidates[i*len(f.candidates)/len(nodes)]
+		nodes[i] = suspect{l.basis[q], l.odds(transition, q)}
 	}
 	if !l.session.Steps {
 		w = l.plan.word(nodes)

@@ -11,32 +11,47 @@ import (
 type planner struct {
 	*tree
 	mealy bool
-	stack []node // the sets of nodes along the path being searched
+	stack []suspect // the sets along the path being searched
+}
+
+// A suspect is where a candidate is after the inputs so far, and how likely it is.
+type suspect struct {
+	node
+	odds float32
 }
 
 // A move is the first symbol of an experiment, and what the experiment is worth:
-// the pairs of nodes that it tells apart, discounted for each symbol.
+// the pairs of suspects that it tells apart, discounted for each symbol.
 type move struct {
 	symbol int
 	worth  float64
 	last   bool // the word should end with this symbol
 }
 
-const discount = 0.97
+const discount = 0.85
 
-func pairs(n int) float64 { return float64(n * (n - 1) / 2) }
+// pairs counts the ordered pairs of suspects, each by the odds of its first.
+func pairs(suspects []suspect) (total float64) {
+	for _, s := range suspects {
+		total += float64(s.odds)
+	}
+	return total * float64(len(suspects)-1)
+}
 
 // best returns the best move from these nodes. In a Mealy machine the rest of the
 // experiment depends on the output: it is an adaptive distinguishing sequence. In
 // the other kinds only the last label is seen, so it is a plain word.
-func (p *planner) best(nodes []node) (best move) {
-	base, perfect := len(p.stack), pairs(len(nodes))
+func (p *planner) best(nodes []suspect) (best move) {
+	base, perfect := len(p.stack), pairs(nodes)
+	if !p.mealy {
+		perfect = p.reach(nodes)
+	}
 	defer func() { p.stack = p.stack[:base] }()
 	for deep := range 2 { // a quick look first, to bound the search
 		for symbol := 0; symbol < p.symbols && best.worth < perfect; symbol++ {
 			p.stack = p.stack[:base]
 			children := p.follow(nodes, symbol)
-			if pairs(len(children)) <= best.worth {
+			if pairs(children) <= best.worth {
 				continue
 			}
 			if m := p.evaluate(children, deep == 1, best.worth); m.worth > best.worth {
@@ -48,12 +63,12 @@ func (p *planner) best(nodes []node) (best move) {
 }
 
 // follow pushes the children of the nodes on a symbol, in order of their labels.
-func (p *planner) follow(nodes []node, symbol int) []node {
+func (p *planner) follow(nodes []suspect, symbol int) []suspect {
 	base := len(p.stack)
 	for _, n := range nodes {
-		if c := p.child(n, symbol); c != root {
+		if c := (suspect{p.child(n.node, symbol), n.odds}); c.node != root {
 			i := len(p.stack)
-			for p.stack = append(p.stack, c); i > base && p.label(p.stack[i-1]) > p.label(c); i-- {
+			for p.stack = append(p.stack, c); i > base && p.label(p.stack[i-1].node) > p.label(c.node); i-- {
 				p.stack[i] = p.stack[i-1]
 			}
 			p.stack[i] = c
@@ -64,11 +79,11 @@ func (p *planner) follow(nodes []node, symbol int) []node {
 
 // evaluate returns the worth of having reached these nodes, if it can be above
 // the worth to beat.
-func (p *planner) evaluate(nodes []node, deep bool, toBeat float64) move {
-	known := nodes[max(0, slices.IndexFunc(nodes, func(n node) bool { return p.label(n) != deterministic.Unknown })):]
-	split, open := pairs(len(known)), 0.0
+func (p *planner) evaluate(nodes []suspect, deep bool, toBeat float64) move {
+	known := nodes[max(0, slices.IndexFunc(nodes, func(n suspect) bool { return p.label(n.node) != deterministic.Unknown })):]
+	split, open := pairs(known), 0.0
 	for group := range p.groups(known) {
-		split, open = split-pairs(len(group)), open+pairs(len(group))
+		split, open = split-pairs(group), open+pairs(group)
 	}
 	m := move{worth: split, last: true}
 	switch {
@@ -76,10 +91,10 @@ func (p *planner) evaluate(nodes []node, deep bool, toBeat float64) move {
 	case p.mealy:
 		for group := range p.groups(known) {
 			if len(group) > 1 && m.worth+discount*open > toBeat {
-				m.worth, open = m.worth+discount*p.best(group).worth, open-pairs(len(group))
+				m.worth, open = m.worth+discount*p.best(group).worth, open-pairs(group)
 			}
 		}
-	case discount*p.reach(len(nodes)) > max(split, toBeat):
+	case discount*p.reach(nodes) > max(split, toBeat):
 		if further := discount * p.best(nodes).worth; further > split {
 			m = move{worth: further}
 		}
@@ -87,15 +102,17 @@ func (p *planner) evaluate(nodes []node, deep bool, toBeat float64) move {
 	return m
 }
 
-// reach is the most pairs that one label can tell apart among n nodes, if there
+// reach is the most pairs of even odds that one label can tell apart, if there
 // are two labels. With more it is too low, which only cuts the search short.
-func (p *planner) reach(n int) float64 { return float64(n / 2 * (n - n/2)) }
+func (p *planner) reach(nodes []suspect) float64 {
+	return float64(2 * (len(nodes) / 2) * ((len(nodes) + 1) / 2))
+}
 
 // groups yields the runs of nodes with the same label.
-func (p *planner) groups(nodes []node) func(func([]node) bool) {
-	return func(yield func([]node) bool) {
+func (p *planner) groups(nodes []suspect) func(func([]suspect) bool) {
+	return func(yield func([]suspect) bool) {
 		for start, i := 0, 1; i <= len(nodes); i++ {
-			if i == len(nodes) || p.label(nodes[i]) != p.label(nodes[start]) {
+			if i == len(nodes) || p.label(nodes[i].node) != p.label(nodes[start].node) {
 				if !yield(nodes[start:i]) {
 					return
 				}
@@ -107,13 +124,13 @@ func (p *planner) groups(nodes []node) func(func([]node) bool) {
 
 // advance returns the children of the nodes on a symbol. In a Mealy machine it
 // keeps those with this output or, if it is Unknown, with the commonest.
-func (p *planner) advance(nodes []node, symbol int, output deterministic.Label) (kept []node) {
+func (p *planner) advance(nodes []suspect, symbol int, output deterministic.Label) (kept []suspect) {
 	children := slices.Clone(p.follow(nodes, symbol))
 	if p.stack = p.stack[:0]; !p.mealy {
 		return children
 	}
 	for group := range p.groups(children) {
-		if p.label(group[0]) == output || output == deterministic.Unknown && len(group) > len(kept) {
+		if p.label(group[0].node) == output || output == deterministic.Unknown && (kept == nil || pairs(group) > pairs(kept)) {
 			kept = group
 		}
 	}
@@ -121,7 +138,7 @@ func (p *planner) advance(nodes []node, symbol int, output deterministic.Label) 
 }
 
 // word returns a fixed word that tells some of the nodes apart.
-func (p *planner) word(nodes []node) (w automata.Word) {
+func (p *planner) word(nodes []suspect) (w automata.Word) {
 	for m := p.best(nodes); m.worth > 0; m = p.best(nodes) {
 		if w = append(w, m.symbol); m.last && !p.mealy {
 			break
@@ -129,27 +146,4 @@ func (p *planner) word(nodes []node) (w automata.Word) {
 		nodes = p.advance(nodes, m.symbol, deterministic.Unknown)
 	}
 	return w
-}
-
-// news returns a shortest word whose label is known after b and not after f, or
-// nil if there is none among the first few.
-func (p *planner) news(f, b node) automata.Word {
-	type pair struct{ f, b node }
-	queue := []pair{{f, b}}
-	for i := 0; i < len(queue) && i < 64; i++ {
-		for symbol := range p.symbols {
-			next := pair{root, p.child(queue[i].b, symbol)}
-			if next.b == root {
-				continue
-			}
-			if queue[i].f != root {
-				next.f = p.child(queue[i].f, symbol)
-			}
-			if p.label(next.b) != deterministic.Unknown && (next.f == root || p.label(next.f) == deterministic.Unknown) {
-				return p.tree.word(next.b)[len(p.tree.word(b)):]
-			}
-			queue = append(queue, next)
-		}
-	}
-	return nil
 }

@@ -88,3 +88,11 @@ func (t *tree) apartOn(a, b node, w automata.Word) bool {
 	}
 	return false
 }
+
+// isBelow reports whether a's word, which is not empty, is a prefix of n's.
+func (t *tree) isBelow(n, a node) bool {
+	for n > a {
+		n = t.nodes[n].parent
+	}
+	return n == a
+}

@@ -45,6 +45,7 @@ const (
 // A message has the keys of all types of message. Those that are raw JSON are
 // decoded once the type and the problem are known.
 type message struct {
+	Format     string         `json:"format,omitzero"`
 	Type       messageType    `json:"type"`
 	Kind       automata.Kind  `json:"kind,omitzero"`
 	Alphabet   []string       `json:"alphabet,omitzero"`
@@ -61,6 +62,25 @@ type message struct {
 	Certain    bool           `json:"certain,omitzero"`
 }
 
+func startMessage(p learners.Problem) message {
+	start := message{Type: typeStart, Kind: p.Kind, Alphabet: p.Alphabet.Names()}
+	if p.Kind == automata.Multiplicity {
+		start.Field = p.Field.String()
+	}
+	return start
+}
+
+// stepOutput reads the answer to a step.
+func stepOutput(reply message) (string, error) {
+	values, err := decodeValues(learners.Problem{Kind: automata.Moore}, reply.Values, 1)
+	if err != nil {
+		return "", err
+	}
+	return values[0].Output(), nil
+}
+
+var errMissing = errors.New("the key is missing")
+
 func malformed(key string, err error) error {
 	return fmt.Errorf("%w: %s: %w", ErrMalformed, key, err)
 }
@@ -68,7 +88,7 @@ func malformed(key string, err error) error {
 // decodeList reads the list under a key of a message.
 func decodeList[T any](key string, raw jsontext.Value) (list []T, err error) {
 	if raw == nil {
-		return nil, malformed(key, errors.New("the key is missing"))
+		return nil, malformed(key, errMissing)
 	}
 	if err := json.Unmarshal(raw, &list); err != nil {
 		return nil, malformed(key, fmt.Errorf("%.80s is not a list of the right type", raw))

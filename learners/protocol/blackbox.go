@@ -1,0 +1,54 @@
+package protocol
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/nerode/nerode/automata"
+	"github.com/nerode/nerode/learners"
+)
+
+// A BlackBox is a teacher in another process, which reads membership messages and
+// writes answers. If its problem has Steps, it also gets step messages.
+type BlackBox struct {
+	wireTeacher
+	process *process
+}
+
+// StartBlackBox runs a shell command line. A positive silence limits the wait for
+// one answer. The caller must Close the box.
+func StartBlackBox(command string, p learners.Problem, silence time.Duration) (*BlackBox, error) {
+	child, err := startProcess(command)
+	if err != nil {
+		return nil, fmt.Errorf("%w: %w", ErrCommand, err)
+	}
+	ask := func(ctx context.Context, question message) (message, error) {
+		reply, err := child.exchange(ctx, question, silence)
+		if err == nil && reply.Type != typeAnswers {
+			err = malformed("type", fmt.Errorf("%.40q is not answers", reply.Type))
+		}
+		if err == nil || ctx.Err() != nil {
+			return reply, err
+		}
+		child.close()
+		if errors.Is(err, ErrExited) && commandNotRun(child.cmd.ProcessState.ExitCode()) {
+			err = ErrCommand
+		}
+		if stderr := strings.TrimSpace(child.stderr.take()); stderr != "" {
+			err = fmt.Errorf("%w; its standard error ends:\n%s", err, stderr[max(0, len(stderr)-2000):])
+		}
+		return reply, fmt.Errorf("the black box: %w", err)
+	}
+	return &BlackBox{wireTeacher{p, ask}, child}, nil
+}
+
+// Equivalence fails with [learners.ErrBlackBox].
+func (b *BlackBox) Equivalence(context.Context, automata.Automaton) (*learners.Counterexample, error) {
+	return nil, learners.ErrBlackBox
+}
+
+// Close ends the process and its descendants.
+func (b *BlackBox) Close() { b.process.close() }
