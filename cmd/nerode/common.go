@@ -1,7 +1,6 @@
 package main
 
 import (
-	"encoding/json"
 	"fmt"
 	"math/rand/v2"
 	"os"
@@ -10,6 +9,8 @@ import (
 
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
+
+	"github.com/nerode/nerode/automata/field"
 )
 
 // seedFlag adds --seed to cmd. The function that it returns gives the flag's
@@ -23,13 +24,6 @@ func seedFlag(cmd *cobra.Command) func() uint64 {
 		}
 		return *seed
 	})
-}
-
-// printJSON prints a command's result as one JSON object.
-func printJSON[T any](cmd *cobra.Command, result T) error {
-	out := json.NewEncoder(cmd.OutOrStdout())
-	out.SetEscapeHTML(false)
-	return out.Encode(result)
 }
 
 // showProgress keeps one line of standard error up to date, if it is a
@@ -62,4 +56,24 @@ func showProgress(line func() string) (stop func()) {
 		close(done)
 		ticking.Wait()
 	})
+}
+
+// fieldValue is a flag that names a field.
+type fieldValue struct{ field.Field }
+
+func (f *fieldValue) Set(name string) (err error) {
+	f.Field, err = field.Parse(name)
+	return err
+}
+
+func (*fieldValue) Type() string { return "field" }
+
+// onlyWith refuses flags that would otherwise be ignored.
+func onlyWith(cmd *cobra.Command, applies bool, where string, flags ...string) error {
+	for _, name := range flags {
+		if !applies && cmd.Flags().Changed(name) {
+			return fmt.Errorf("--%s applies only %s", name, where)
+		}
+	}
+	return nil
 }

@@ -1,5 +1,130 @@
 package main
 
-import "github.com/spf13/cobra"
+import (
+	"fmt"
+	"slices"
+	"text/tabwriter"
 
-func diffCommand() *cobra.Command { return &cobra.Command{Use: "diff"} }
+	"github.com/spf13/cobra"
+
+	"github.com/nerode/nerode/automata"
+)
+
+type difference struct {
+	Equivalent bool       `json:"equivalent"`
+	Witness    []string   `json:"witness,omitzero"`
+	A          *jsonValue `json:"a,omitempty"`
+	B          *jsonValue `json:"b,omitempty"`
+	OnlyInA    []string   `json:"only_in_a,omitempty"`
+	OnlyInB    []string   `json:"only_in_b,omitempty"`
+}
+
+func diffCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "diff A B",
+		Short: "Say whether two automata are equivalent, or show a shortest difference",
+		Long: `Say whether two automata are equivalent, or show a shortest word that tells them
+apart. The exit status is 0 if they are equivalent and 1 if they differ.
+
+Symbols are matched by name. A symbol that only one has is a missing transition in
+the other. There a DFA rejects, a weight is 0, and an output is undefined, which
+differs from every output. A DFA can be compared with a multiplicity automaton,
+and a Moore machine with a Mealy machine, from the first symbol on.`,
+		Example: `  nerode diff expected.dot learned.json
+  nerode diff old.dot new.dot -o witness.svg`,
+		Args: cobra.ExactArgs(2),
+	}
+	in, out, asJSON := inputFlags(cmd), outputFlags(cmd), jsonFlag(cmd)
+	cmd.Flags().Lookup("output").Usage = "draw A, with the witness's path in red, to this `file`"
+	cmd.RunE = func(_ *cobra.Command, paths []string) error {
+		a, err := in.read(paths[0])
+		if err != nil {
+			return err
+		}
+		b, err := in.read(paths[1])
+		if err != nil {
+			return err
+		}
+		d := difference{OnlyInA: onlyIn(a, b), OnlyInB: onlyIn(b, a)}
+		if a, b, err = automata.Align(a, b); err != nil {
+			return err
+		}
+		w, differ, err := automata.Distinguish(cmd.Context(), a, b)
+		if err != nil {
+			return err
+		}
+		if d.Equivalent = !differ; differ {
+			d.Witness, d.A, d.B = a.Alphabet().Spell(w), &jsonValue{valueOf(a, w)}, &jsonValue{valueOf(b, w)}
+		}
+		if *asJSON {
+			err = printJSON(cmd, d)
+		} else {
+			err = d.print(cmd, paths, a, b, w)
+		}
+		if err != nil || !differ {
+			return err
+		}
+		if out.Highlight = w; out.path != "" {
+			if err := out.write(a); err != nil {
+				return err
+			}
+		}
+		return errReported
+	}
+	return cmd
+}
+
+func onlyIn(a, other automata.Automaton) []string {
+	return slices.DeleteFunc(a.Alphabet().Names(), func(name string) bool {
+		_, shared := other.Alphabet().Symbol(name)
+		return shared
+	})
+}
+
+// valueOf evaluates a word that is known to be over the alphabet.
+func valueOf(a automata.Automaton, w automata.Word) automata.Value {
+	v, _ := a.Value(w)
+	return v
+}
+
+func (d difference) print(cmd *cobra.Command, paths []string, a, b automata.Automaton, w automata.Word) error {
+	const maxSteps = 200
+	out := tabwriter.NewWriter(cmd.OutOrStdout(), 0, 0, 2, ' ', 0)
+	if d.Equivalent {
+		fmt.Fprintln(out, "equivalent")
+	} else {
+		fmt.Fprintf(out, "different on %s\n\nstep\tsymbol\t%s\t%s\n", a.Alphabet().Format(w), paths[0], paths[1])
+		first := max(0, len(w)-maxSteps)
+		if a.Kind() == automata.Mealy {
+			first = max(first, 1)
+		}
+		for k := first; k <= len(w); k++ {
+			fmt.Fprintf(out, "%d\t%s\t%s\t%s\n", k, a.Alphabet().Format(w[max(k-1, 0):k]), stepOf(a, w[:k]), stepOf(b, w[:k]))
+		}
+	}
+	for i, names := range [][]string{d.OnlyInA, d.OnlyInB} {
+		if len(names) > 0 {
+			cmd.PrintErrf("nerode: only %s has the symbols %.300s\n", paths[i], automata.MealyValue(names))
+		}
+	}
+	return out.Flush()
+}
+
+// stepOf returns the last output on a word, and the state reached.
+func stepOf(a automata.Automaton, w automata.Word) string {
+	v := valueOf(a, w)
+	m, isMachine := a.(*automata.Machine)
+	if !isMachine {
+		return v.String()
+	}
+	q := m.Reach(m.Start(), w)
+	switch {
+	case q == automata.None && m.Kind() == automata.DFA:
+		return "reject (no transition)"
+	case q == automata.None:
+		return "undefined (no transition)"
+	case m.Kind() == automata.Mealy:
+		v = automata.MooreValue(v.Output())
+	}
+	return fmt.Sprintf("%s (in %s)", v, automata.MooreValue(m.Name(q)))
+}

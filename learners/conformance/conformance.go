@@ -64,6 +64,19 @@ type Tester struct {
 	Seed   uint64
 }
 
+// Check returns an error if t's settings are out of range.
+func (t Tester) Check() error {
+	switch {
+	case t.Method > RandomWords:
+		return fmt.Errorf("unknown tester: %s", t.Method)
+	case t.ExtraStates < 0 || t.Tests < 0:
+		return fmt.Errorf("a tester cannot have %d extra states and %d tests", t.ExtraStates, t.Tests)
+	case t.Length < 0 || t.Length > 100_000:
+		return fmt.Errorf("the length of tests must be from 0 to 100,000, not %d", t.Length)
+	}
+	return nil
+}
+
 // Guarantee says what is known of a hypothesis of this size that has passed.
 func (t Tester) Guarantee(size int) string {
 	if t.Method >= RandomWp {
@@ -75,8 +88,8 @@ func (t Tester) Guarantee(size int) string {
 // Test returns a word on which the box and the hypothesis differ, or nil. It makes
 // its tests as it goes, the shallow ones first.
 func (t Tester) Test(ctx context.Context, box learners.Teacher, hypothesis automata.Automaton) (*learners.Counterexample, error) {
-	if t.Method > RandomWords || t.ExtraStates < 0 || t.Tests < 0 || t.Length < 0 || t.Length > 1e6 {
-		return nil, fmt.Errorf("a tester needs a method, and numbers that are not negative and a length of at most a million: %+v", t)
+	if err := t.Check(); err != nil {
+		return nil, err
 	}
 	c, err := newCover(ctx, hypothesis)
 	if err != nil {

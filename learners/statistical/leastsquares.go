@@ -33,10 +33,11 @@ func LeastSquares(ctx context.Context, oracle learners.Oracle) (*learners.Recove
 	if err != nil {
 		return nil, err
 	}
-	suffixes, err := in.allSuffixes()
-	if err != nil {
-		return nil, err
+	count := countSuffixes(in.n, in.s)
+	if entries := count * float64(in.n); entries > maxSystem || entries*float64(in.s) > maxSides {
+		return nil, fmt.Errorf("least squares on %d states and %d symbols needs %.0f equations for each symbol, which passes its limit: use the sieve", in.n, in.s, count)
 	}
+	suffixes := Suffixes(in.n, in.s)
 	rows, err := in.ask(ctx, suffixes)
 	if err != nil {
 		return nil, err
@@ -60,25 +61,6 @@ func LeastSquares(ctx context.Context, oracle learners.Oracle) (*learners.Recove
 		fit.ErrorBound = in.Tolerance * float64(1+k+2*(in.n-k)) * fit.InverseNorm
 	}
 	return in.round(fit, sigma > in.Tolerance*math.Sqrt(float64(len(suffixes)*k)))
-}
-
-// allSuffixes lists the words up to the paper's depth, so that word i followed by
-// symbol a is word i·s + a + 1.
-func (in inquiry) allSuffixes() ([]automata.Word, error) {
-	depth, count := Depth(in.n, in.s), 1.0
-	for range depth {
-		count = count*float64(in.s) + 1
-	}
-	if entries := count * float64(max(in.n, depth)); entries > maxSystem || entries*float64(in.s) > maxSides {
-		return nil, fmt.Errorf("least squares on %d states and %d symbols needs %.3g equations for each symbol, which passes its limit: use the sieve", in.n, in.s, count)
-	}
-	suffixes := []automata.Word{{}}
-	for i := 0; len(suffixes[i]) < depth; i++ {
-		for symbol := range in.s {
-			suffixes = append(suffixes, extended(suffixes[i:i+1], symbol)...)
-		}
-	}
-	return suffixes, nil
 }
 
 // recurrent returns the states whose estimate passes the tolerance in some row.

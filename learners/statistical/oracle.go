@@ -69,30 +69,6 @@ type Settings struct {
 // rounding bounds the oracle's own error in floating point.
 const rounding = 1e-14
 
-// PaperTolerance returns the τ of the paper's experiments on n states and s
-// symbols: log log ns / (ns · log ns · log₂ s). Where that is not positive, n and
-// s count as at least 2.
-func PaperTolerance(n, s int) float64 {
-	if s = max(s, 2); n*s < 3 {
-		n = 2
-	}
-	ns := float64(n * s)
-	return math.Log(math.Log(ns)) / (ns * math.Log(ns) * math.Log2(float64(s)))
-}
-
-// Depth returns the paper's longest suffix, ⌈log_s n⌉. It is at least 1, and n
-// with a single symbol.
-func Depth(n, s int) int {
-	if s < 2 {
-		return max(n, 1)
-	}
-	depth := 1
-	for words := s; words < n; words *= s {
-		depth++
-	}
-	return depth
-}
-
 // A Simulation is an oracle that answers from a machine. The same question always
 // gets the same answer, so that noise cannot be averaged away.
 type Simulation struct {

@@ -53,6 +53,9 @@ func (c Sieve) Learn(ctx context.Context, oracle learners.Oracle) (*learners.Rec
 			idle++
 		}
 	}
+	if err == nil && len(suffixes) > 0 {
+		err = v.lastResort(ctx)
+	}
 	if errors.Is(err, learners.ErrTeacher) {
 		return nil, err
 	}
@@ -136,6 +139,17 @@ func (v *sieve) leadingTo(q, length int) automata.Word {
 	known := v.states[q].heavyUnder
 	kept := min(length-len(w), len(known)-v.rng.IntN(len(known)/2+1))
 	return v.pad(slices.Concat(known[len(known)-kept:], w), length)
+}
+
+// lastResort tries all of the paper's suffixes, if they are few. In a small machine
+// the sieve then misses nothing that one of them shows by itself.
+func (v *sieve) lastResort(ctx context.Context) error {
+	const few = 2048
+	if v.n > maxCandidates || countSuffixes(v.n, v.s) > few {
+		return nil
+	}
+	short := slices.DeleteFunc(Suffixes(v.n, v.s), func(y automata.Word) bool { return len(y) > v.longest })
+	return v.round(ctx, short)
 }
 
 func (v *sieve) result() (*learners.Recovery, error) {

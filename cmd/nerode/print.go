@@ -1,0 +1,95 @@
+package main
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+	"strings"
+	"text/tabwriter"
+
+	"github.com/spf13/cobra"
+
+	"github.com/nerode/nerode/automata"
+)
+
+func jsonFlag(cmd *cobra.Command) *bool {
+	return cmd.Flags().Bool("json", false, "print one JSON object")
+}
+
+// printJSON prints a command's result as one JSON object.
+func printJSON[T any](cmd *cobra.Command, result T) error {
+	return printFigures(cmd.OutOrStdout(), result, true)
+}
+
+// printFigures prints a struct as one JSON object, or as a line for each key of it.
+func printFigures[T any](out io.Writer, figures T, asJSON bool) error {
+	var object bytes.Buffer
+	encoder := json.NewEncoder(&object)
+	encoder.SetEscapeHTML(false)
+	if err := encoder.Encode(figures); err != nil {
+		return err
+	}
+	if asJSON {
+		_, err := object.WriteTo(out)
+		return err
+	}
+	table, in := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0), json.NewDecoder(&object)
+	for _, err := in.Token(); err == nil && in.More(); {
+		key, _ := in.Token()
+		var value json.RawMessage
+		err = in.Decode(&value)
+		name := strings.ReplaceAll(fmt.Sprint(key), "_", " ")
+		for _, line := range linesOf(value) {
+			fmt.Fprintf(table, "%s\t%s\n", name, line)
+			name = ""
+		}
+	}
+	return table.Flush()
+}
+
+// linesOf writes a value for people: a list or an object has a line for each entry.
+func linesOf(value json.RawMessage) (lines []string) {
+	var (
+		list   []json.RawMessage
+		object map[string]json.RawMessage
+		text   string
+		number float64
+	)
+	switch {
+	case json.Unmarshal(value, &list) == nil:
+		for _, item := range list {
+			lines = append(lines, strings.Join(linesOf(item), "  "))
+		}
+		return lines
+	case json.Unmarshal(value, &object) == nil:
+		for _, key := range slices.Sorted(maps.Keys(object)) {
+			lines = append(lines, automata.MooreValue(key).String()+": "+strings.Join(linesOf(object[key]), " "))
+		}
+		return lines
+	case json.Unmarshal(value, &text) == nil && !strings.ContainsFunc(text, func(r rune) bool { return r < ' ' }):
+		return []string{text}
+	case bytes.ContainsAny(value, ".e") && json.Unmarshal(value, &number) == nil:
+		return []string{fmt.Sprintf("%.4g", number)}
+	}
+	return []string{string(value)}
+}
+
+// A jsonValue is written as the line protocol writes it, or as null if it is undefined.
+type jsonValue struct{ automata.Value }
+
+func (v jsonValue) MarshalJSON() ([]byte, error) {
+	switch {
+	case !v.Defined():
+		return []byte("null"), nil
+	case v.Kind() == automata.DFA:
+		return json.Marshal(v.Accepted())
+	case v.Kind() == automata.Moore:
+		return json.Marshal(v.Output())
+	case v.Kind() == automata.Mealy:
+		return json.Marshal(append([]string{}, v.Outputs()...))
+	}
+	return json.Marshal(v.String())
+}

@@ -1,0 +1,51 @@
+package statistical
+
+import (
+	"math"
+
+	"github.com/nerode/nerode/automata"
+)
+
+// PaperTolerance returns the τ of the paper's experiments on n states and s
+// symbols: log log ns / (ns · log ns · log₂ s). Where that is not positive, n and
+// s count as at least 2.
+func PaperTolerance(n, s int) float64 {
+	if s = max(s, 2); n*s < 3 {
+		n = 2
+	}
+	ns := float64(n * s)
+	return math.Log(math.Log(ns)) / (ns * math.Log(ns) * math.Log2(float64(s)))
+}
+
+// Depth returns the paper's longest suffix, ⌈log_s n⌉. It is at least 1, and n
+// with a single symbol.
+func Depth(n, s int) int {
+	if s < 2 {
+		return max(n, 1)
+	}
+	depth := 1
+	for words := s; words < n; words *= s {
+		depth++
+	}
+	return depth
+}
+
+// Suffixes lists the words up to [Depth], so that word i followed by symbol a is
+// word i·s + a + 1.
+func Suffixes(n, s int) []automata.Word {
+	suffixes, depth := []automata.Word{{}}, Depth(n, s)
+	for i := 0; i < len(suffixes) && len(suffixes[i]) < depth; i++ {
+		for symbol := range s {
+			suffixes = append(suffixes, extended(suffixes[i:i+1], symbol)...)
+		}
+	}
+	return suffixes
+}
+
+func countSuffixes(n, s int) float64 {
+	count := 1.0
+	for range Depth(n, s) {
+		count = count*float64(s) + 1
+	}
+	return count
+}
