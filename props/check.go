@@ -21,8 +21,9 @@ type Options struct {
 	// Seed determines the cases.
 	Seed uint64
 	// Cases is the number of cases for each subject and property. Time is a budget
-	// that all subjects share, shrinking aside. If both are zero, a Go function gets
-	// 3,000 cases and another process 30 seconds.
+	// that all subjects share, shrinking aside. If both are zero, a subject gets 30
+	// seconds, and a Go function at most 3,000 cases. Under a time budget a slow
+	// subject is spared some large cases, so only Cases fixes a run exactly.
 	Cases int
 	Time  time.Duration
 	// Waive and Require name properties to leave out and to add.
@@ -31,7 +32,7 @@ type Options struct {
 	Targets []automata.Automaton
 	// Fields, if any, are the only ones over which weights are generated.
 	Fields []field.Field
-	// Silence is how long a subject may go without a question before it counts as
+	// Silence is how long a subject may go without a new question before it counts as
 	// hung. Zero means 15 seconds.
 	Silence time.Duration
 	// Workers is the number of cases that run at once. Zero means one for each core.
@@ -156,10 +157,10 @@ func (r *run) execute(ctx context.Context, report *Report) error {
 	switch r.limit = cmp.Or(r.Cases, 1<<62); {
 	case isDefault && r.targets != nil:
 		r.limit = casesPerTarget * len(r.targets)
-	case isDefault && r.cases > 0:
+	case isDefault && r.own:
 		r.limit = r.cases
 	case isDefault:
-		r.Time = defaultTime
+		r.limit, r.Time = cmp.Or(r.cases, r.limit), defaultTime
 	}
 	start := time.Now()
 	group, working := errgroup.WithContext(ctx)
@@ -241,7 +242,7 @@ func (r *run) take(elapsed time.Duration) (i int, affordable, more bool) {
 		total += c.time
 	}
 	below := r.costs[[tiers]tier{medium: small, lengthy: small, large: medium, huge: large}[t]]
-	return i, r.costs[t].time <= total/4 && below.time < time.Duration(below.cases)*time.Second, true
+	return i, r.costs[t].time <= max(total/4, r.Time/8) && below.time < time.Duration(below.cases)*time.Second, true
 }
 
 func (r *run) spend(t tier, spent time.Duration) {

@@ -28,7 +28,7 @@ type guard struct {
 	trial
 	outcome
 	mu           sync.Mutex
-	start, heard time.Time
+	start, heard time.Time // heard is the time of the last new question
 	over         bool
 	ignored      int // questions since the case was over
 	// breach names the property whose failure ended the case, if one did.
@@ -75,6 +75,9 @@ func (g *guard) run(parent context.Context, subject func(context.Context) error)
 					return
 				}
 				g.silent = !g.over
+				if g.stale > len(g.words) {
+					g.end(terminates, "it asked nothing new for %s, only the same questions over again", g.silence)
+				}
 				g.end(terminates, "it was silent for %s: it hangs, or waits without flushing its output", g.silence)
 				cancel()
 			})
@@ -83,6 +86,7 @@ func (g *guard) run(parent context.Context, subject func(context.Context) error)
 	select {
 	case <-done:
 	case <-time.After(min(g.silence, time.Second)):
+		g.locked(func() { g.leaked = true })
 	}
 	g.locked(func() { g.over = true })
 	return parent.Err()
@@ -99,7 +103,7 @@ func (g *guard) conclude(ctx context.Context, err error) error {
 	case err != nil:
 		g.end(noCrash, "%v", err)
 	}
-	g.finished, g.over = !g.over, true
+	g.finished, g.over, g.took = !g.over, true, time.Since(g.start)
 	return nil
 }
 
@@ -121,7 +125,7 @@ func (g *guard) end(property, format string, args ...any) error {
 func (g *guard) answer(question func() error) error {
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	if !g.over && time.Since(g.start) > g.patience {
+	if !g.over && g.heard.Sub(g.start) > g.patience {
 		g.over, g.inconclusive = true, true
 	}
 	if g.over {
@@ -130,8 +134,15 @@ func (g *guard) answer(question func() error) error {
 		}
 		return errStopped
 	}
-	defer func() { g.heard = time.Now() }()
-	return question()
+	known := len(g.words) + len(g.rounds)
+	if known == 0 { // the time that a process takes to start is not the case's
+		g.start = time.Now()
+	}
+	err := question()
+	if len(g.words)+len(g.rounds) > known {
+		g.heard = time.Now()
+	}
+	return err
 }
 
 // count notes a question by its hash. It ends a case in which the subject goes
@@ -141,7 +152,7 @@ func (g *guard) count(hash uint64) error {
 		g.words[hash], g.stale = true, 0
 	}
 	switch known := len(g.words); {
-	case g.stale > 20_000+10*known*known:
+	case g.stale > 5000+10*known*known:
 		return g.end(terminates, "it asked the same %d questions %d times over, and nothing new", known, g.stale)
 	case known > 1<<16 && known%1024 == 0 && g.flood != nil && float64(known) > g.flood():
 		return g.end(terminates, "it asked %d different questions of so small a target, and was still asking", known)

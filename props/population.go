@@ -134,11 +134,11 @@ func (p population) vary(ctx context.Context, rng *rand.Rand, c Case, tier tier)
 	if !p.taught {
 		return c, nil
 	}
-	c.Spare = rng.IntN(maxSpare + 1)
+	c.Spare = pick(rng, 0, 0, 1, maxSpare) // a tight bound leaves a conformance test no slack
 	c.Examples.Style = pick(rng, learners.Shortest, learners.Shortest, learners.Random, learners.Long, learners.Padded)
 	c.Examples.Length = pick(rng, 3, 4, 6, 9, 16, 33)
 	if tier == lengthy {
-		c.Examples = learners.Examples{Style: pick(rng, learners.Long, learners.Padded), Length: pick(rng, 70, 130, 300, 1100)}
+		c.Examples = learners.Examples{Style: pick(rng, learners.Long, learners.Padded), Length: pick(rng, 70, 128, 256, 300, 1024)}
 	}
 	if w, ok := c.Target.(*automata.Weighted); ok && w.Field() == field.Q() { // whose numbers grow with the word
 		c.Examples.Length = min(c.Examples.Length, max(4, 400/(1+w.Size()*w.Size())))

@@ -21,18 +21,19 @@ type shrinker struct {
 	cost     []int
 	tried    map[string]bool
 	calls    int
+	effort   int // calls, of which those on large cases count several times
 	// A hang costs its whole limit of silence, so shrinking uses a short one.
 	silence  time.Duration
-	hangs    int
+	leaks    int
 	deadline time.Time
 }
 
 // The shrinker's budgets. A Go function that hangs keeps a core busy for good.
 const (
-	maxShrinkCalls = 3000
-	maxSearched    = 400
-	maxShrinkTime  = time.Minute
-	maxLeaks       = 3
+	maxShrinkEffort = 3000
+	maxSearched     = 400
+	maxShrinkTime   = time.Minute
+	maxLeaks        = 3
 )
 
 // investigate shrinks a failure, and saves it. It returns nil for a hang that a
@@ -68,23 +69,27 @@ func (r *run) investigate(ctx context.Context, p property, found *result) (*Fail
 // attempt returns the outcome of a case if the property fails on it.
 func (s *shrinker) attempt(ctx context.Context, c Case) *outcome {
 	t := s.trial(c)
-	t.silence, s.calls = s.silence, s.calls+1
+	t.silence, s.calls, s.effort = s.silence, s.calls+1, s.effort+1+c.size()/16
+	if !s.outcome.silent { // a candidate that is far slower than the best is of no use
+		t.patience = min(t.patience, 20*s.outcome.took+time.Second/2)
+		t.silence = min(t.silence, max(t.patience, t.silence/5)) // a process may have to start
+	}
 	s.Progress(fmt.Sprintf("%s: shrinking %s, at size %d after %d calls", s.name, s.property, s.best.Target.Size(), s.calls))
 	o, err := s.judge(ctx, t)
 	if err != nil {
 		return nil
 	}
-	if o.silent {
-		s.hangs++
+	if o.leaked {
+		s.leaks++
 	}
-	if o.verdicts[s.property].status != isFailed {
+	if o.verdicts[s.property].status != isFailed || o.silent && !s.outcome.silent {
 		return nil
 	}
 	return o
 }
 
 func (s *shrinker) spent(ctx context.Context) bool {
-	return ctx.Err() != nil || s.calls >= maxShrinkCalls || time.Now().After(s.deadline) || s.command == "" && s.hangs >= maxLeaks
+	return ctx.Err() != nil || s.effort >= maxShrinkEffort || time.Now().After(s.deadline) || s.leaks >= maxLeaks
 }
 
 // improve takes the first candidate that is smaller and fails.

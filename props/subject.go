@@ -17,7 +17,7 @@ type Subject struct {
 	properties []property
 	// judge runs a case, and gives a verdict on each property that is wanted.
 	judge func(context.Context, trial) (*outcome, error)
-	// cases is the default number of cases. Zero means a time budget.
+	// cases limits a default run, unless it is zero.
 	cases int
 	// own marks Nerode's subjects, of which every property is asked.
 	own bool
@@ -64,8 +64,8 @@ func propertiesOf[E any](rules []rule[E]) (properties []property) {
 type trial struct {
 	Case
 	wanted []property
-	// silence is how long the subject may ask nothing. After patience, it is
-	// stopped at its next question.
+	// silence is how long the subject may ask nothing new. After patience, it is
+	// stopped when it does.
 	silence, patience time.Duration
 }
 
@@ -126,6 +126,8 @@ type outcome struct {
 	verdicts     map[string]verdict
 	inconclusive bool
 	silent       bool // the subject hung
+	leaked       bool // and its goroutine is still running
+	took         time.Duration
 	transcript   []func() string
 	rounds       []round
 	longest      int // counterexample

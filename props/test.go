@@ -14,7 +14,7 @@ import (
 // case under the folder testdata that suits the subject.
 //
 // The environment variable NERODE_SEED, if set, replaces the seed of the options.
-// Under go test -short, a default run has a tenth of the cases.
+// Under go test -short, a default run has a tenth of the cases and time.
 func Test(t *testing.T, s Subject, o Options) {
 	t.Helper()
 	o.Out = cmp.Or(o.Out, "nerode-failures")
@@ -25,7 +25,7 @@ func Test(t *testing.T, s Subject, o Options) {
 		}
 	}
 	if testing.Short() && o.Cases == 0 && o.Time == 0 {
-		o.Cases = cmp.Or(s.cases, defaultCases) / 10
+		o.Cases, o.Time = cmp.Or(s.cases, defaultCases)/10, defaultTime/10
 	}
 	replayFolder(t, s, "testdata", o)
 	report, err := Check(t.Context(), o, s)

@@ -20,7 +20,7 @@ func (s *Span) Add(v Vector) bool { return s.insert(s.reduce(v)) }
 // reduce returns the one vector that is zero at all pivots and differs from v by
 // a member of the space.
 func (s *Span) reduce(v Vector) Vector {
-	return s.f.AddScaled(v, s.f.Int(1), s.f.Combine(s.f.Gather(v, s.pivots), s.rows))
+	return s.f.AddScaled(v, s.f.Int(1), s.f.Combine(s.f.gather(v, s.pivots), s.rows))
 }
 
 // insert adds a reduced vector, unless it is zero.

@@ -86,17 +86,8 @@ func (f Field) Combine(c Vector, rows []Vector) Vector {
 	return f.kernel().combine(c, rows)
 }
 
-// Apply returns the matrix times the column v: entry i is rows[i]·v.
-func (f Field) Apply(rows []Vector, v Vector) Vector {
-	products := make([]Element, len(rows))
-	for i, row := range rows {
-		products[i] = f.Dot(row, v)
-	}
-	return f.kernel().pack(f, products)
-}
-
-// Gather returns the row whose entry i is v[indices[i]].
-func (f Field) Gather(v Vector, indices []int) Vector {
+// gather returns the row whose entry i is v[indices[i]].
+func (f Field) gather(v Vector, indices []int) Vector {
 	if v.IsZero() {
 		return v
 	}
@@ -109,7 +100,7 @@ func (f Field) Shift(v Vector, n int) Vector {
 	for i := range indices {
 		indices[i] = i - n
 	}
-	return f.Gather(v, indices)
+	return f.gather(v, indices)
 }
 
 // Transpose returns the first n columns of a matrix.

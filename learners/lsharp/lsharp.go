@@ -28,7 +28,10 @@ func Learn(ctx context.Context, teacher learners.Teacher) (automata.Automaton, e
 		return nil, err
 	}
 	t := newTree(session.Alphabet.Len())
-	l := &learner{observer: observer{tree: t, session: session}, plan: planner{tree: t, mealy: session.Mealy}, h: deterministic.NewHypothesis(t.symbols), arrivals: map[arrival]int{}}
+	l := &learner{
+		observer: observer{tree: t, session: session}, plan: planner{tree: t}, h: deterministic.NewHypothesis(t.symbols),
+		arrivals: map[arrival]int{}, witnesses: map[[2]int32]automata.Word{},
+	}
 	err = l.run(ctx)
 	return session.Last(), err
 }
@@ -36,18 +39,15 @@ func Learn(ctx context.Context, teacher learners.Teacher) (automata.Automaton, e
 // MaxQueries bounds the membership queries of [Learn] on a target whose minimal
 // machine has n states over s symbols, when no counterexample is longer than m:
 //
-//	sn² + 1 + 2n⌈log₂ ℓ⌉, where ℓ = m + n²(sn + 129)
+//	2sn² + 1 + 2n⌈log₂ ℓ⌉, where ℓ = m + n²(2sn + 129)
 //
-// Each of the sn transitions takes a query for its label and one for each state
-// that it rules out. Each state costs one analysis, of a word that each earlier
+// Each of the sn transitions takes a query for its label, and at most two for each
+// state that it rules out. Each state costs one analysis, of a word that each earlier
 // query has made at most n symbols longer.
 func MaxQueries(states, symbols, longest int) int {
 	n, s := states, symbols
-	return s*n*n + 1 + n*deterministic.MaxProbes(longest+n*n*(s*n+129))
+	return 2*s*n*n + 1 + n*deterministic.MaxProbes(longest+n*n*(2*s*n+129))
 }
-
-// maxPlanned is the most candidates for which an experiment is planned.
-const maxPlanned = 64
 
 type learner struct {
 	observer
@@ -55,9 +55,10 @@ type learner struct {
 	h     *deterministic.Hypothesis
 	basis []node
 	// frontier has an entry for each transition.
-	frontier []frontier
-	fresh    []int // the transitions that have not been looked at
-	arrivals map[arrival]int
+	frontier  []frontier
+	fresh     []int // the transitions that have not been looked at
+	arrivals  map[arrival]int
+	witnesses map[[2]int32]automata.Word // of pairs of states
 }
 
 // A frontier word's candidates are the states that it is not known to be apart
@@ -159,12 +160,16 @@ func (l *learner) identify(ctx context.Context, transition int) error {
 	if known > 0 && len(f.candidates) > known && l.apart(f.node, l.basis[f.candidates[0]]) {
 		f.candidates = f.candidates[1:]
 	}
-	for len(f.candidates) > 1 {
-		w, err := l.separate(ctx, transition)
+	for experiment := l.separate; len(f.candidates) > 1; {
+		before := len(f.candidates)
+		w, err := experiment(ctx, transition)
 		if err != nil {
 			return err
 		}
 		f.candidates = slices.DeleteFunc(f.candidates, func(q int32) bool { return l.apartOn(f.node, l.basis[q], w) })
+		if len(f.candidates) == before {
+			experiment = l.bisect
+		}
 	}
 	if _, err := l.observe(ctx, f.node, nil); err != nil {
 		return err
@@ -181,28 +186,6 @@ func (l *learner) identify(ctx context.Context, transition int) error {
 		l.point(transition, f.candidates[0], 1)
 	}
 	return nil
-}
-
-// separate runs the best experiment on f, which rules out at least one candidate,
-// and returns its word.
-func (l *learner) separate(ctx context.Context, transition int) (w automata.Word, err error) {
-	f := &l.frontier[transition]
-	nodes := make([]suspect, min(len(f.candidates), maxPlanned))
-	for i := range nodes {
-		q := f.candidates[i*len(f.candidates)/len(nodes)]
-		nodes[i] = suspect{l.basis[q], l.odds(transition, q)}
-	}
-	if !l.session.Steps {
-		w = l.plan.word(nodes)
-		_, err = l.observe(ctx, f.node, w)
-		return w, err
-	}
-	for n, m := f.node, l.plan.best(nodes); m.worth > 0 && err == nil; m = l.plan.best(nodes) {
-		w = append(w, m.symbol)
-		n, err = l.observe(ctx, n, w[len(w)-1:])
-		nodes = l.plan.advance(nodes, m.symbol, l.label(n))
-	}
-	return w, err
 }
 
 // conflict returns a shortest word in the tree that the hypothesis mislabels, or

@@ -1,34 +1,35 @@
 package lsharp
 
 import (
+	"iter"
 	"slices"
 
 	"github.com/nerode/nerode/automata"
 	"github.com/nerode/nerode/learners/internal/deterministic"
 )
 
-// A planner finds in the tree the inputs that best tell some nodes apart.
+// A planner finds in the tree the inputs that best tell some candidates apart. An
+// experiment is worth the pairs that it tells apart, discounted for each symbol.
 type planner struct {
 	*tree
-	mealy bool
-	stack []suspect // the sets along the path being searched
+	stack []suspect // the sets being searched
+	work  int       // suspects that the search may still move
 }
 
 // A suspect is where a candidate is after the inputs so far, and how likely it is.
 type suspect struct {
 	node
-	odds float32
+	odds  float32
+	label deterministic.Label
 }
 
-// A move is the first symbol of an experiment, and what the experiment is worth:
-// the pairs of suspects that it tells apart, discounted for each symbol.
-type move struct {
-	symbol int
-	worth  float64
-	last   bool // the word should end with this symbol
-}
-
-const discount = 0.85
+const (
+	discount = 0.85
+	// A search is cut short past a few levels and these limits, so that planning never costs
+	// much more than the query saves.
+	maxWork  = 6000
+	maxDepth = 5
+)
 
 // pairs counts the ordered pairs of suspects, each by the odds of its first.
 func pairs(suspects []suspect) (total float64) {
@@ -38,82 +39,29 @@ func pairs(suspects []suspect) (total float64) {
 	return total * float64(len(suspects)-1)
 }
 
-// best returns the best move from these nodes. In a Mealy machine the rest of the
-// experiment depends on the output: it is an adaptive distinguishing sequence. In
-// the other kinds only the last label is seen, so it is a plain word.
-func (p *planner) best(nodes []suspect) (best move) {
-	base, perfect := len(p.stack), pairs(nodes)
-	if !p.mealy {
-		perfect = p.reach(nodes)
-	}
-	defer func() { p.stack = p.stack[:base] }()
-	for deep := range 2 { // a quick look first, to bound the search
-		for symbol := 0; symbol < p.symbols && best.worth < perfect; symbol++ {
-			p.stack = p.stack[:base]
-			children := p.follow(nodes, symbol)
-			if pairs(children) <= best.worth {
-				continue
-			}
-			if m := p.evaluate(children, deep == 1, best.worth); m.worth > best.worth {
-				best, best.symbol = m, symbol
-			}
-		}
-	}
-	return best
-}
-
-// follow pushes the children of the nodes on a symbol, in order of their labels.
-func (p *planner) follow(nodes []suspect, symbol int) []suspect {
+// follow pushes the children of the suspects on a symbol, in order of their labels.
+func (p *planner) follow(suspects []suspect, symbol int) []suspect {
 	base := len(p.stack)
-	for _, n := range nodes {
-		if c := (suspect{p.child(n.node, symbol), n.odds}); c.node != root {
-			i := len(p.stack)
-			for p.stack = append(p.stack, c); i > base && p.label(p.stack[i-1].node) > p.label(c.node); i-- {
-				p.stack[i] = p.stack[i-1]
-			}
-			p.stack[i] = c
+	for _, s := range suspects {
+		if s.node = p.child(s.node, symbol); s.node != root {
+			s.label = p.label(s.node)
+			p.stack = append(p.stack, s)
 		}
 	}
-	return p.stack[base:]
-}
-
-// evaluate returns the worth of having reached these nodes, if it can be above
-// the worth to beat.
-func (p *planner) evaluate(nodes []suspect, deep bool, toBeat float64) move {
-	known := nodes[max(0, slices.IndexFunc(nodes, func(n suspect) bool { return p.label(n.node) != deterministic.Unknown })):]
-	split, open := pairs(known), 0.0
-	for group := range p.groups(known) {
-		split, open = split-pairs(group), open+pairs(group)
+	p.work -= len(suspects)
+	children := p.stack[base:]
+	if byLabel := func(a, b suspect) int { return int(a.label - b.label) }; !slices.IsSortedFunc(children, byLabel) {
+		slices.SortStableFunc(children, byLabel)
 	}
-	m := move{worth: split, last: true}
-	switch {
-	case !deep:
-	case p.mealy:
-		for group := range p.groups(known) {
-			if len(group) > 1 && m.worth+discount*open > toBeat {
-				m.worth, open = m.worth+discount*p.best(group).worth, open-pairs(group)
-			}
-		}
-	case discount*p.reach(nodes) > max(split, toBeat):
-		if further := discount * p.best(nodes).worth; further > split {
-			m = move{worth: further}
-		}
-	}
-	return m
+	return children
 }
 
-// reach is the most pairs of even odds that one label can tell apart, if there
-// are two labels. With more it is too low, which only cuts the search short.
-func (p *planner) reach(nodes []suspect) float64 {
-	return float64(2 * (len(nodes) / 2) * ((len(nodes) + 1) / 2))
-}
-
-// groups yields the runs of nodes with the same label.
-func (p *planner) groups(nodes []suspect) func(func([]suspect) bool) {
+// groups yields the runs of suspects with the same label.
+func groups(suspects []suspect) iter.Seq[[]suspect] {
 	return func(yield func([]suspect) bool) {
-		for start, i := 0, 1; i <= len(nodes); i++ {
-			if i == len(nodes) || p.label(nodes[i].node) != p.label(nodes[start].node) {
-				if !yield(nodes[start:i]) {
+		for start, i := 0, 1; i <= len(suspects); i++ {
+			if i == len(suspects) || suspects[i].label != suspects[start].label {
+				if !yield(suspects[start:i]) {
 					return
 				}
 				start = i
@@ -122,28 +70,89 @@ func (p *planner) groups(nodes []suspect) func(func([]suspect) bool) {
 	}
 }
 
-// advance returns the children of the nodes on a symbol. In a Mealy machine it
-// keeps those with this output or, if it is Unknown, with the commonest.
-func (p *planner) advance(nodes []suspect, symbol int, output deterministic.Label) (kept []suspect) {
-	children := slices.Clone(p.follow(nodes, symbol))
-	if p.stack = p.stack[:0]; !p.mealy {
-		return children
+// split returns the pairs that the suspects' labels tell apart, and leave together.
+func split(suspects []suspect) (apart, together float64) {
+	for len(suspects) > 0 && suspects[0].label == deterministic.Unknown {
+		suspects = suspects[1:]
 	}
-	for group := range p.groups(children) {
-		if p.label(group[0].node) == output || output == deterministic.Unknown && (kept == nil || pairs(group) > pairs(kept)) {
+	if len(suspects) == 0 {
+		return 0, 0
+	}
+	for group := range groups(suspects) {
+		together += pairs(group)
+	}
+	return pairs(suspects) - together, together
+}
+
+// word returns the best word for a DFA or a Moore machine, which shows only its last
+// label, or nil if it finds none. It searches breadth first.
+func (p *planner) word(suspects []suspect) (best automata.Word) {
+	type entry struct {
+		suspects       []suspect
+		factor         float64
+		parent, symbol int
+	}
+	// With two labels and even odds, this is the most that n suspects can be worth.
+	ceiling := func(n int) float64 { return float64(n / 2 * ((n + 1) / 2) * 2) }
+	queue, worth, found := []entry{{suspects: suspects, factor: 1}}, 0.0, 0
+	p.stack, p.work = p.stack[:0], maxWork+4*len(suspects)*p.symbols
+	for i := 0; i < len(queue) && p.work > 0; i++ {
+		from := queue[i]
+		for symbol := 0; symbol < p.symbols && from.factor*ceiling(len(from.suspects)) > worth; symbol++ {
+			children := p.follow(from.suspects, symbol)
+			if from.factor*ceiling(len(children)) <= worth {
+				continue
+			}
+			queue = append(queue, entry{children, from.factor * discount, i, symbol})
+			if apart, _ := split(children); from.factor*apart > worth {
+				worth, found = from.factor*apart, len(queue)-1
+			}
+		}
+	}
+	for ; found > 0; found = queue[found].parent {
+		best = append(best, queue[found].symbol)
+	}
+	slices.Reverse(best)
+	return best
+}
+
+// input returns the first symbol of the best adaptive distinguishing sequence for a
+// Mealy machine, in which each further input depends on the outputs so far.
+func (p *planner) input(suspects []suspect) (symbol int, found bool) {
+	p.stack, p.work = p.stack[:0], maxWork+4*len(suspects)*p.symbols
+	symbol, worth := p.adaptive(suspects, maxDepth)
+	return symbol, worth > 0
+}
+
+func (p *planner) adaptive(suspects []suspect, depth int) (best int, bestWorth float64) {
+	base, perfect := len(p.stack), pairs(suspects)
+	for _, deep := range [...]bool{false, true} { // a quick look first, to bound the search
+		for symbol := 0; symbol < p.symbols && bestWorth < perfect && (!deep || depth > 1 && p.work > 0); symbol++ {
+			p.stack = p.stack[:base]
+			children := p.follow(suspects, symbol)
+			worth, open := split(children)
+			for group := range groups(children) {
+				if deep && len(group) > 1 && worth+discount*open > bestWorth {
+					_, further := p.adaptive(group, depth-1)
+					worth, open = worth+discount*further, open-pairs(group)
+				}
+			}
+			if worth > bestWorth {
+				best, bestWorth = symbol, worth
+			}
+		}
+	}
+	p.stack = p.stack[:base]
+	return best, bestWorth
+}
+
+// advance returns the children of the suspects that give this output on a symbol or,
+// if it is Unknown, the likeliest output.
+func (p *planner) advance(suspects []suspect, symbol int, output deterministic.Label) (kept []suspect) {
+	for group := range groups(slices.Clone(p.follow(suspects, symbol))) {
+		if group[0].label == output || output == deterministic.Unknown && (kept == nil || pairs(group) > pairs(kept)) {
 			kept = group
 		}
 	}
 	return kept
-}
-
-// word returns a fixed word that tells some of the nodes apart.
-func (p *planner) word(nodes []suspect) (w automata.Word) {
-	for m := p.best(nodes); m.worth > 0; m = p.best(nodes) {
-		if w = append(w, m.symbol); m.last && !p.mealy {
-			break
-		}
-		nodes = p.advance(nodes, m.symbol, deterministic.Unknown)
-	}
-	return w
 }

@@ -96,3 +96,20 @@ func (t *tree) isBelow(n, a node) bool {
 	}
 	return n == a
 }
+
+// witness returns a shortest word on which two nodes are apart below themselves.
+func (t *tree) witness(a, b node) automata.Word {
+	for queue := [][2]node{{a, b}}; len(queue) > 0; queue = queue[1:] {
+		for c := t.nodes[queue[0][0]].first; c != root; c = t.nodes[c].sibling {
+			d := t.child(queue[0][1], int(t.nodes[c].symbol))
+			if d == root {
+				continue
+			}
+			if t.differ(c, d) {
+				return t.word(c)[len(t.word(a)):]
+			}
+			queue = append(queue, [2]node{c, d})
+		}
+	}
+	return nil
+}

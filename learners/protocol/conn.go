@@ -22,6 +22,15 @@ type conn struct {
 func newConn(in io.Reader, out io.Writer) conn {
 	lines := bufio.NewScanner(in)
 	lines.Buffer(make([]byte, 64<<10), maxLine)
+	searched := 0 // a pipe gives a long line in many pieces, and each is searched once
+	lines.Split(func(data []byte, atEOF bool) (int, []byte, error) {
+		if !atEOF && bytes.IndexByte(data[searched:], '\n') < 0 {
+			searched = len(data)
+			return 0, nil, nil
+		}
+		searched = 0
+		return bufio.ScanLines(data, atEOF)
+	})
 	return conn{lines, out}
 }
 

@@ -1,0 +1,192 @@
+package formats_test
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"io"
+	"log"
+	"math/rand/v2"
+	"os"
+	"os/exec"
+	"strings"
+	"testing"
+
+	"github.com/santhosh-tekuri/jsonschema/v6"
+	"pgregory.net/rapid"
+
+	"github.com/nerode/nerode/automata"
+	"github.com/nerode/nerode/automata/field"
+	"github.com/nerode/nerode/formats"
+)
+
+// awkward returns automata of every kind, whose names come from any characters and
+// from those that DOT treats specially.
+func awkward(count int) (all []automata.Automaton) {
+	name := rapid.OneOf(rapid.String(), rapid.StringOfN(rapid.RuneFrom([]rune("\\\"&;<>{}|/:,\n\r nN#%a1-")), 0, 5, -1),
+		rapid.SampledFrom([]string{"&amp;", "node", "__start0", `\u0041`, strings.Repeat(`é\`, 9000)}))
+	names := rapid.SliceOfNDistinct(name, 3, 3, rapid.ID)
+	for i := range count {
+		rng, alphabet := rand.New(rand.NewPCG(uint64(i), 0)), must(automata.NewAlphabet(names.Example(3*i)...))
+		table, outputs := automata.Table{Alphabet: alphabet, States: 3, Names: names.Example(3*i + 1), Start: i % 3}, names.Example(3*i+2)
+		for range 9 {
+			table.Next = append(table.Next, rng.IntN(4)-1)
+		}
+		w := must(automata.RandomWeighted(rng, field.Q(), alphabet, 3)).Weights()
+		w.Names = table.Names
+		all = append(all, must(automata.NewDFA(table, []bool{true, false, i%2 == 0})), must(automata.NewMoore(table, outputs)),
+			must(automata.NewMealy(table, append(append(outputs, outputs...), outputs...))), must(automata.NewSemiautomaton(table)), must(automata.NewWeighted(w)))
+	}
+	return all
+}
+
+func TestAwkwardNamesRoundTripAndFitTheSchema(t *testing.T) {
+	schema := must(jsonschema.NewCompiler().Compile("../docs/nerode-1.schema.json"))
+	validate := func(text string) error {
+		return schema.Validate(must(jsonschema.UnmarshalJSON(strings.NewReader(text))))
+	}
+	for _, a := range awkward(60) {
+		checkRoundTrips(t, a)
+		if err := validate(asJSON(a)); err != nil {
+			t.Fatal(err)
+		}
+		if validate(strings.Replace(asJSON(a), `"kind"`, `"extra": 1, "kind"`, 1)) == nil {
+			t.Fatal("the schema allows an unknown key")
+		}
+	}
+}
+
+func TestGraphvizAcceptsAllThatIsWritten(t *testing.T) {
+	if _, err := exec.LookPath("dot"); err != nil {
+		t.Skip("Graphviz is not installed")
+	}
+	var graphs, complaints bytes.Buffer
+	for _, a := range awkward(40) {
+		for _, o := range []formats.DOTOptions{{}, {Tidy: true, Highlight: automata.Word{0, 1}}} {
+			if err := formats.WriteDOT(&graphs, a, o); err != nil {
+				t.Fatal(err)
+			}
+		}
+	}
+	dot := exec.CommandContext(t.Context(), "dot", "-Tsvg")
+	dot.Stdin, dot.Stderr = &graphs, &complaints
+	if err := dot.Run(); err != nil || strings.Contains(complaints.String(), "Error") {
+		t.Errorf("%v: %.2000s", err, &complaints)
+	}
+}
+
+func TestALMAKeepsTheFunction(t *testing.T) {
+	for seed := range uint64(40) {
+		a := must(automata.RandomWeighted(rand.New(rand.NewPCG(seed, 0)), field.GF2(), automata.Letters(2), int(seed%5)))
+		var file bytes.Buffer
+		if err := formats.WriteALMA(t.Context(), &file, a); err != nil {
+			t.Fatal(err)
+		}
+		if w, differ, err := automata.Distinguish(t.Context(), a, must(formats.Read(t.Context(), &file, formats.ReadOptions{}))); differ || err != nil {
+			t.Errorf("seed %d: differs on %v: %v", seed, w, err)
+		}
+	}
+}
+
+// A file of many chunks keeps its defaults, and its errors keep their places.
+func TestLongFile(t *testing.T) {
+	source := "digraph { edge [label=x]\n"
+	for q := range 3000 {
+		source += fmt.Sprintf("%d -> %d\n", q, q+1)
+	}
+	m := must(formats.Read(t.Context(), strings.NewReader(source+"}"), formats.ReadOptions{})).(*automata.Machine)
+	_, err := formats.Read(t.Context(), strings.NewReader(source+"= }"), formats.ReadOptions{})
+	if m.Transitions() != 3000 || err == nil || !strings.HasPrefix(err.Error(), "line 3002,") {
+		t.Errorf("got %d transitions, and the error %v", m.Transitions(), err)
+	}
+}
+
+func fuzzRead(f *testing.F, wanted func(source string) bool) {
+	seeds := []string{"a b\n1\n1\n0\n1\n"}
+	for _, c := range append(readings, refusals...) {
+		seeds = append(seeds, c[0])
+	}
+	for _, a := range awkward(1) {
+		var dot strings.Builder
+		_ = formats.WriteDOT(&dot, a, formats.DOTOptions{})
+		seeds = append(seeds, dot.String(), asJSON(a))
+	}
+	for _, seed := range seeds {
+		if wanted(seed) && len(seed) < 4000 {
+			f.Add(seed)
+		}
+	}
+	f.Fuzz(func(t *testing.T, source string) {
+		if a, err := formats.Read(t.Context(), strings.NewReader(source), formats.ReadOptions{}); err == nil {
+			checkRoundTrips(t, a)
+		}
+	})
+}
+
+func FuzzDOT(f *testing.F) { fuzzRead(f, func(s string) bool { return strings.Contains(s, "graph") }) }
+
+func FuzzJSON(f *testing.F) { fuzzRead(f, func(s string) bool { return s[0] == '{' }) }
+
+func FuzzALMA(f *testing.F) { fuzzRead(f, func(s string) bool { return s[0] == 'a' }) }
+
+func FuzzSamples(f *testing.F) {
+	for _, c := range sampleFiles[:len(sampleFiles)-1] {
+		f.Add(c[0])
+	}
+	f.Fuzz(func(t *testing.T, source string) {
+		pairs, err := readPairs(source)
+		if again, _ := readPairs(source + "\n"); err == nil && !strings.HasPrefix(source, "\xff") && !strings.HasPrefix(source, "\xfe") && fmt.Sprint(pairs) != fmt.Sprint(again) {
+			t.Errorf("a last line break changes %q into %q", pairs, again)
+		}
+	})
+}
+
+func BenchmarkFormats(b *testing.B) {
+	writers := map[string]func(io.Writer, automata.Automaton) error{
+		"json": formats.WriteJSON,
+		"dot":  func(out io.Writer, a automata.Automaton) error { return formats.WriteDOT(out, a, formats.DOTOptions{}) },
+	}
+	for _, n := range []int{100, 100_000, 500_000} {
+		a := must(automata.RandomMachine(rand.New(rand.NewPCG(1, 1)), automata.DFA, automata.Letters(2), n, 0))
+		for _, name := range []string{"json", "dot"} {
+			var file bytes.Buffer
+			b.Run(fmt.Sprintf("write/%s/n=%d", name, n), func(b *testing.B) {
+				for b.Loop() {
+					file.Reset()
+					_ = writers[name](&file, a)
+				}
+			})
+			b.Run(fmt.Sprintf("read/%s/n=%d", name, n), func(b *testing.B) {
+				file.Reset()
+				for _ = writers[name](&file, a); b.Loop(); {
+					must(formats.Read(b.Context(), bytes.NewReader(file.Bytes()), formats.ReadOptions{}))
+				}
+			})
+		}
+	}
+}
+
+func ExampleRead() {
+	source := `digraph { start [shape=point]; odd [shape=doublecircle]
+		start -> even; even -> odd -> even [label=a] }`
+	a, err := formats.Read(context.Background(), strings.NewReader(source), formats.ReadOptions{})
+	if err == nil {
+		err = formats.WriteJSON(os.Stdout, a)
+	}
+	if err != nil {
+		log.Fatal(err)
+	}
+	// Output:
+	// {
+	//   "format": "nerode/1",
+	//   "kind": "dfa",
+	//   "alphabet": ["a"],
+	//   "states": ["odd", "even"],
+	//   "start": 1,
+	//   "transitions": [
+	//     [1],
+	//     [0]
+	//   ],
+	//   "accepting": [0]
+	// }
+}

@@ -1,0 +1,152 @@
+package props_test
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"os/exec"
+	"runtime"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/nerode/nerode/automata"
+	"github.com/nerode/nerode/learners"
+	"github.com/nerode/nerode/learners/conformance"
+	"github.com/nerode/nerode/learners/hankel"
+	"github.com/nerode/nerode/learners/lsharp"
+	"github.com/nerode/nerode/learners/protocol"
+	"github.com/nerode/nerode/learners/statistical"
+	"github.com/nerode/nerode/props"
+)
+
+// TestMain lets the test binary play a learner in another process.
+func TestMain(m *testing.M) {
+	var err error
+	switch role := os.Getenv("LEARNER"); role {
+	case "":
+		os.Exit(m.Run())
+	case "sieve":
+		err = protocol.ServeStatistical(context.Background(), os.Stdin, os.Stdout, statistical.Sieve{}.Learn)
+	default:
+		err = protocol.Serve(context.Background(), os.Stdin, os.Stdout, child(role))
+	}
+	if err != nil {
+		fmt.Fprintln(os.Stderr, err)
+		os.Exit(1)
+	}
+}
+
+// child returns a learner that, in some roles, goes wrong on its first counterexample.
+func child(role string) learners.Learner {
+	return func(ctx context.Context, t learners.Teacher) (automata.Automaton, error) {
+		switch role {
+		case "hankel":
+			return hankel.Learn(ctx, t)
+		case "lsharp":
+			return lsharp.Learn(ctx, t)
+		case "own tests":
+			return lsharp.Learn(ctx, ownTests{t, learners.NewCache(t)})
+		}
+		last, err := lsharp.Learn(ctx, learners.NewMeter(t, learners.Budget{Rounds: 1}))
+		if !errors.Is(err, learners.ErrBudget) {
+			return last, err
+		}
+		fmt.Fprintln(os.Stderr, "last words")
+		switch role {
+		case "panic":
+			panic("at the second round")
+		case "hang":
+			time.Sleep(time.Hour)
+		case "junk":
+			fmt.Println("round 2")
+		case "flood":
+			for {
+				fmt.Print(strings.Repeat("x", 1<<16))
+			}
+		case "loop":
+			for err = nil; err == nil; {
+				_, err = learners.Ask(ctx, t, nil)
+			}
+		case "malformed":
+			fmt.Println(`{"type": "equivalence", "hypothesis": {"format": "nerode/1"}}`)
+		}
+		return last, nil
+	}
+}
+
+// ownTests answers equivalence queries by the Wp-method, within the bound that it is told.
+type ownTests struct {
+	learners.Teacher
+	cache *learners.Cache
+}
+
+func (o ownTests) Equivalence(ctx context.Context, h automata.Automaton) (*learners.Counterexample, error) {
+	return conformance.Tester{ExtraStates: o.Problem().MaxStates - h.Size()}.Test(ctx, o.cache, h)
+}
+
+func command(t *testing.T, role string) string {
+	if runtime.GOOS == "windows" {
+		t.Skip("the commands are for a Unix shell")
+	}
+	return fmt.Sprintf("LEARNER='%s' GORACE=atexit_sleep_ms=0 '%s'", role, must(os.Executable()))
+}
+
+func TestCorrectLearnersPassOverTheProtocol(t *testing.T) {
+	for _, c := range []struct {
+		role  string
+		kind  automata.Kind
+		cases int
+	}{
+		{"lsharp", automata.DFA, 60}, {"lsharp", automata.Moore, 60}, {"lsharp", automata.Mealy, 60},
+		{"hankel", automata.Multiplicity, 60}, {"sieve", automata.Semiautomaton, 60}, {"own tests", automata.DFA, 2},
+	} {
+		report := must(props.Check(t.Context(), props.Options{Cases: c.cases, Require: []string{"repeatable"}}, props.Exec(command(t, c.role), c.kind)))
+		if !report.Passed() || report.Subjects[0].Inconclusive > 0 {
+			t.Errorf("%s:\n%s", c.role, report)
+		}
+		t.Log(c.role, c.kind, report.Subjects[0].Time)
+	}
+}
+
+func TestMisbehaviourIsAFailureWithItsStandardError(t *testing.T) {
+	target := must(automata.RandomMachine(rand.New(rand.NewPCG(1, 1)), automata.DFA, automata.Letters(2), 12, 0))
+	for role, property := range map[string]string{
+		"panic": "no-crash", "hang": "terminates", "loop": "terminates", "junk": "well-formed", "flood": "well-formed", "malformed": "well-formed", "early": "right-result",
+	} {
+		t.Run(role, func(t *testing.T) {
+			t.Parallel()
+			o := props.Options{}
+			if role == "hang" {
+				o.Silence = 2 * time.Second
+			}
+			failures := must(props.Replay(t.Context(), props.Exec(command(t, role), automata.DFA), props.Fixture{Case: props.Case{Target: target}}, o))
+			if len(failures) != 1 || failures[0].Fixture.Property != property || role != "early" && !strings.Contains(failures[0].Stderr, "last words") {
+				t.Errorf("want a failure of %s, got %s", property, failures)
+			}
+		})
+	}
+}
+
+func TestNoProcessIsLeftBehind(t *testing.T) {
+	pids := t.TempDir() + "/pids"
+	must(props.Check(t.Context(), props.Options{Cases: 5}, props.Exec("sleep 600 & echo $! >>"+pids+"; "+command(t, "lsharp"), automata.DFA)))
+	started := strings.Fields(string(must(os.ReadFile(pids))))
+	for try := 0; ; try++ {
+		states, _ := exec.Command("ps", "-o", "stat=", "-p", strings.Join(started, ",")).Output()
+		if !strings.ContainsAny(string(states), "SR") {
+			return
+		}
+		if time.Sleep(50 * time.Millisecond); try > 200 {
+			t.Fatalf("the processes %v are in the states %q", started, states)
+		}
+	}
+}
+
+func TestCommandThatCannotRunIsAnError(t *testing.T) {
+	if _, err := props.Check(t.Context(), props.Options{Cases: 1}, props.Exec("no-such-learner", automata.DFA)); !errors.Is(err, protocol.ErrCommand) {
+		t.Errorf("got %v", err)
+	}
+}

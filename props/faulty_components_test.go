@@ -1,0 +1,162 @@
+package props
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"io"
+	"math/big"
+	"slices"
+	"strings"
+
+	"github.com/nerode/nerode/automata"
+	"github.com/nerode/nerode/formats"
+	"github.com/nerode/nerode/learners"
+)
+
+// plainWp is the Wp-method on separators that are found pair by pair.
+func plainWp(f fault) func(context.Context, learners.Teacher, automata.Automaton, int) (*learners.Counterexample, error) {
+	return func(ctx context.Context, box learners.Teacher, hypothesis automata.Automaton, extra int) (*learners.Counterexample, error) {
+		h, s := hypothesis.(*automata.Machine), hypothesis.Alphabet().Len()
+		from := func(q int) automata.Automaton { return edited(h, func(m model) model { m.start = q; return m }) }
+		access, identifiers := []automata.Word{{}}, make([][]automata.Word, h.Size())
+		var all, tests []automata.Word
+		for q := range h.Size() { // which are numbered breadth first
+			for a := range s {
+				if h.Next(q, a) == len(access) {
+					access = append(access, append(slices.Clip(access[q]), a))
+				}
+			}
+			if f != "no test without suffixes" {
+				identifiers[q] = []automata.Word{{}}
+			}
+			for p := range h.Size() {
+				if w, differ, _ := automata.Distinguish(ctx, from(p), from(q)); differ && (len(w) > 0 || f != "no test without suffixes") {
+					identifiers[q] = append(identifiers[q], w)
+				}
+			}
+			all = append(all, identifiers[q]...)
+		}
+		slices.SortFunc(all, slices.Compare)
+		all = slices.CompactFunc(all, slices.Equal)
+		middles, _ := allWords(s, extra+1)
+		for q, prefix := range access {
+			for _, middle := range middles {
+				suffixes := all
+				switch {
+				case f == "middles are combinations" && !slices.IsSorted(middle), f == "cover omits the empty word" && q == 0:
+					continue
+				case f == "suffixes of the state before the middle":
+					suffixes = identifiers[q]
+				case len(middle) > extra:
+					suffixes = identifiers[h.Reach(q, middle)]
+				}
+				for _, suffix := range suffixes {
+					tests = append(tests, slices.Concat(prefix, middle, suffix))
+				}
+			}
+		}
+		values, err := box.Membership(ctx, learners.Words(tests...))
+		for i, v := range values {
+			expected := tests[i]
+			if f == "a batch is compared with its last word" {
+				expected = tests[len(tests)-1]
+			}
+			if !v.Equal(h.ValueFrom(0, expected)) {
+				return &learners.Counterexample{Word: tests[i], Value: v}, nil
+			}
+		}
+		return nil, err
+	}
+}
+
+// plainEquivalence searches the product of two machines.
+func plainEquivalence(f fault) func(context.Context, automata.Automaton, automata.Automaton) (automata.Word, bool, error) {
+	return func(_ context.Context, first, second automata.Automaton) (automata.Word, bool, error) {
+		a, b := first.(*automata.Machine), second.(*automata.Machine)
+		stride := b.Size() + 1
+		if f == "product has the wrong stride" {
+			stride = a.Size() + 1
+		}
+		met := map[int]bool{}
+		for queue := []automata.Word{{}}; len(queue) > 0; {
+			w := queue[0]
+			if queue = queue[1:]; !a.ValueFrom(a.Start(), w).Equal(b.ValueFrom(b.Start(), w)) {
+				return w, true, nil
+			}
+			pair := (a.Reach(a.Start(), w)+1)*stride + b.Reach(b.Start(), w) + 1
+			for symbol := 0; symbol < a.Alphabet().Len() && !met[pair]; symbol++ {
+				if f == "scan skips cells" && symbol > 0 && pair%7 == 6 {
+					continue
+				}
+				if longer := append(slices.Clip(w), symbol); f == "search is depth first" {
+					queue = slices.Insert(queue, 0, longer)
+				} else {
+					queue = append(queue, longer)
+				}
+			}
+			met[pair] = true
+		}
+		return nil, false, nil
+	}
+}
+
+// plainMinimize refines the partition of a DFA by one symbol at a time.
+func plainMinimize(f fault) func(context.Context, automata.Automaton) (automata.Automaton, error) {
+	return func(_ context.Context, a automata.Automaton) (automata.Automaton, error) {
+		complete, _ := a.(*automata.Machine).Complete()
+		m := modelOf(complete)
+		sink := len(m.states) - 1
+		if m.names = nil; f == "sink becomes a representative" && complete != a {
+			m = m.withStates(slices.Concat([]int{sink}, upTo(sink)), nil)
+			m.states[0].next[0] = m.start // its row was never filled in
+		}
+		m = m.withStates(m.reachable(), nil)
+		class := make([]int, len(m.states))
+		for count, before := 0, -1; count != before; {
+			before, count = count, 0
+			for symbol := range m.symbols {
+				numbers, old := map[string]int{}, slices.Clone(class)
+				if f == "splitter changes while in use" {
+					old = class
+				}
+				for q, state := range m.states {
+					key := fmt.Sprint(state.label, " ", old[q], old[state.next[symbol]])
+					if _, known := numbers[key]; !known {
+						numbers[key] = q
+					}
+					class[q] = numbers[key]
+				}
+				count = len(numbers)
+			}
+		}
+		return m.withStates(slices.Compact(slices.Sorted(slices.Values(class))), func(_, to int) int { return class[to] }).build()
+	}
+}
+
+func faultyWriter(f fault) Subject {
+	write := func(out io.Writer, a automata.Automaton) error {
+		a = edited(a, func(m model) model {
+			for _, weight := range m.weights() {
+				if rounded, _ := weight.Rat().Float64(); f == "weights are saved as floats" {
+					*weight, _ = m.field.Rat(new(big.Rat).SetFloat64(rounded))
+				}
+			}
+			if f == "unreachable states are not saved" && !m.weighted() {
+				return m.withStates(slices.Sorted(slices.Values(m.reachable())), nil)
+			}
+			return m
+		})
+		var dot bytes.Buffer
+		err := formats.WriteDOT(&dot, a, formats.DOTOptions{})
+		text := dot.String()
+		if f == "labels are not escaped" {
+			text = strings.ReplaceAll(text, `\"`, `"`)
+		}
+		_, _ = io.WriteString(out, text)
+		return err
+	}
+	s := claims(string(f), population{kinds: []automata.Kind{automata.DFA, automata.Multiplicity}, partial: true, named: true}, claim("dot-round-trip", roundTrip(write)))
+	s.cases = defaultCases
+	return s
+}

@@ -1,0 +1,240 @@
+package props
+
+import (
+	"context"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"strings"
+
+	"github.com/nerode/nerode/automata"
+	"github.com/nerode/nerode/learners"
+)
+
+// A fault is one deliberate mistake in an otherwise plain and correct algorithm.
+type fault string
+
+// A plainTable is L* as textbooks give it, one word at a time. With suffixes set it
+// analyses counterexamples as Rivest and Schapire do, and otherwise as Angluin does.
+type plainTable struct {
+	fault
+	suffixes bool
+	ctx      context.Context
+	teacher  learners.Teacher
+	learners.Problem
+	rows, columns []automata.Word
+	access        []automata.Word
+	known         map[string]automata.Value
+	last          automata.Value
+	err           error
+}
+
+func plainLearner(f fault, suffixes bool) learners.Learner {
+	return func(ctx context.Context, teacher learners.Teacher) (automata.Automaton, error) {
+		t := &plainTable{fault: f, suffixes: suffixes, ctx: ctx, teacher: teacher, Problem: teacher.Problem(), known: map[string]automata.Value{}}
+		t.rows, t.columns = []automata.Word{{}}, []automata.Word{{}}
+		for a := 0; a < t.Alphabet.Len() && t.Kind == automata.Mealy; a++ {
+			t.columns = append(t.columns, automata.Word{a})
+		}
+		return t.learn()
+	}
+}
+
+func wordKey(w automata.Word) string {
+	key := make([]byte, len(w))
+	for i, symbol := range w {
+		key[i] = byte(symbol)
+	}
+	return string(key)
+}
+
+func (t *plainTable) value(parts ...automata.Word) automata.Value {
+	w := slices.Concat(parts...)
+	key := wordKey(w)
+	switch t.fault {
+	case "cache joins names":
+		key = strings.Join(t.Alphabet.Spell(w), "")
+	case "cache shares long words":
+		key = key[max(0, len(key)-16):]
+	case "empty word is stale":
+		if len(w) == 0 && len(t.known) > 0 {
+			return t.last
+		}
+	}
+	v, known := t.known[key]
+	if t.ctx.Err() != nil {
+		panic("stopped") // so that a loop without questions does not outlive its case
+	}
+	if !known && t.err == nil {
+		v, t.err = learners.Ask(t.ctx, t.teacher, w)
+		t.known[key] = v
+	}
+	t.last = v
+	return v
+}
+
+// cell is what the suffix adds to the value of the prefix.
+func (t *plainTable) cell(prefix, suffix automata.Word) string {
+	v := t.value(prefix, suffix)
+	if t.Kind == automata.DFA {
+		return v.String()
+	}
+	outputs := v.Outputs()
+	if t.Kind == automata.Mealy {
+		outputs = outputs[max(0, len(outputs)-len(suffix)):]
+	}
+	if t.fault == "outputs are joined" {
+		return strings.Join(outputs, "")
+	}
+	return strings.Join(outputs, "\xff") + "\xfe"
+}
+
+func (t *plainTable) row(prefix automata.Word) string {
+	var row strings.Builder
+	for i, suffix := range t.columns {
+		if t.fault != "a row has 32 bits" || i < 32 {
+			row.WriteString(t.cell(prefix, suffix))
+		}
+	}
+	return row.String()
+}
+
+// hypothesis makes the table closed and consistent.
+func (t *plainTable) hypothesis(checked int) automata.Automaton {
+	m, state, next := blankModel(t.Kind, 0, t.Alphabet.Len()), map[string]int{}, map[string][]string{}
+	t.access = nil
+	meet := func(w automata.Word) (row string, isNew bool) {
+		row = t.row(w)
+		if _, known := state[row]; !known {
+			state[row], t.access, isNew = len(t.access), append(t.access, w), true
+		}
+		return row, isNew
+	}
+	for _, w := range t.rows {
+		meet(w)
+	}
+	for i := 0; i < len(t.rows) && t.err == nil; i++ {
+		w, symbols := t.rows[i], upTo(t.Alphabet.Len())
+		if t.fault == "symbols in hash order" {
+			rand.Shuffle(len(symbols), func(i, j int) { symbols[i], symbols[j] = symbols[j], symbols[i] })
+		}
+		successors, own := make([]string, len(symbols)), t.row(w)
+		for _, a := range symbols {
+			longer, isNew := append(slices.Clip(w), a), false
+			if successors[a], isNew = meet(longer); isNew {
+				t.rows = append(t.rows, longer)
+			}
+		}
+		if next[own] == nil {
+			next[own] = successors
+		} else if a := firstDifference(next[own], successors); a >= 0 && i >= checked {
+			for _, suffix := range t.columns {
+				if suffix = append(automata.Word{a}, suffix...); t.cell(w, suffix) != t.cell(t.access[state[own]], suffix) {
+					if t.columns = append(t.columns, suffix); t.fault == "refinement stops early" {
+						checked = len(t.rows)
+					}
+					return t.hypothesis(checked)
+				}
+			}
+		}
+	}
+	for _, w := range t.access {
+		s := modelState{label: t.value(w).Output()}
+		if t.value(w).Accepted() {
+			s.label = "1"
+		}
+		for a := range t.Alphabet.Len() {
+			to := state[t.row(append(slices.Clip(w), a))]
+			s.next, s.outputs = append(s.next, to), append(s.outputs, t.value(w, automata.Word{a}).Output())
+		}
+		m.states = append(m.states, s)
+	}
+	m.symbols = t.Alphabet.Names()
+	h, _ := m.build()
+	return h
+}
+
+func firstDifference(a, b []string) int {
+	for i := range min(len(a), len(b)) {
+		if a[i] != b[i] {
+			return i
+		}
+	}
+	return -1
+}
+
+func (t *plainTable) learn() (automata.Automaton, error) {
+	h := t.hypothesis(0)
+	for round := 1; t.err == nil; round++ {
+		c, err := t.teacher.Equivalence(t.ctx, h)
+		if t.fault == "first hypothesis is assumed wrong" && round == 1 {
+			_ = c.Word[0]
+		}
+		if c == nil || t.fault == "gives up after ten rounds" && round == 10 {
+			return h, err
+		}
+		w := c.Word
+		if t.fault == "a length fits in a byte" {
+			w = w[:uint8(len(w))]
+		}
+		if t.suffixes {
+			h = t.analyse(h.(*automata.Machine), w)
+			continue
+		}
+		checked := 0
+		if t.fault == "refinement stops early" {
+			checked = len(t.rows)
+		}
+		for k := range w {
+			if !slices.ContainsFunc(t.rows, func(row automata.Word) bool { return slices.Equal(row, w[:k+1]) }) {
+				t.rows = append(t.rows, w[:k+1])
+			}
+		}
+		h = t.hypothesis(checked)
+	}
+	return nil, t.err
+}
+
+// analyse adds one suffix of the counterexample for as long as it is one.
+func (t *plainTable) analyse(h *automata.Machine, whole automata.Word) *automata.Machine {
+	for turn, w := 0, whole; t.err == nil; turn++ {
+		want, got := t.value(whole), h.ValueFrom(0, whole)
+		if want.Equal(got) && (turn > 0 || t.fault != "") && t.fault != "search runs on no counterexample" {
+			break
+		}
+		if t.Kind == automata.Mealy && (turn == 0 || t.fault != "counterexample is cut once") {
+			w = whole[:firstDifference(want.Outputs(), got.Outputs())+1]
+		}
+		last := func(k int) string {
+			v := t.value(t.access[h.Reach(0, w[:k])], w[k:])
+			return fmt.Sprint(v.Accepted(), v.Output())
+		}
+		low, high := 0, len(w)
+		switch {
+		case t.fault == "search starts one late":
+			low = min(2, high-1)
+		case t.fault == "search ends one early":
+			high = max(high-2, 1)
+		case t.Kind == automata.Mealy:
+			high--
+		}
+		for high-low > 1 {
+			if middle := (low + high) / 2; last(middle) == last(0) {
+				low = middle
+			} else {
+				high = middle
+			}
+		}
+		t.columns = append(t.columns, w[max(high, 0):])
+		if t.fault != "" { // so that the suite sees a loop as questions
+			_, t.err = learners.Ask(t.ctx, t.teacher, w)
+			t.columns = slices.CompactFunc(t.columns, slices.Equal)
+		}
+		next, ok := t.hypothesis(0).(*automata.Machine)
+		if !ok {
+			break
+		}
+		h = next
+	}
+	return h
+}

@@ -1,0 +1,195 @@
+package props
+
+import (
+	"context"
+	"math/big"
+	"slices"
+
+	"github.com/nerode/nerode/automata"
+	"github.com/nerode/nerode/automata/field"
+	"github.com/nerode/nerode/learners"
+	"github.com/nerode/nerode/learners/hankel"
+	"github.com/nerode/nerode/learners/statistical"
+)
+
+// A middleman changes what passes between a correct learner and its teacher.
+type middleman struct {
+	learners.Teacher
+	before  func(context.Context, learners.Batch)
+	weight  func(field.Element) field.Element
+	propose func(context.Context, automata.Automaton) (*learners.Counterexample, error)
+}
+
+func (m middleman) Membership(ctx context.Context, b learners.Batch) ([]automata.Value, error) {
+	if m.before != nil {
+		m.before(ctx, b)
+	}
+	values, err := m.Teacher.Membership(ctx, b)
+	for i := 0; i < len(values) && m.weight != nil; i++ {
+		values[i] = automata.WeightValue(m.weight(values[i].Weight()))
+	}
+	return values, err
+}
+
+func (m middleman) Equivalence(ctx context.Context, h automata.Automaton) (*learners.Counterexample, error) {
+	if m.propose != nil {
+		return m.propose(ctx, h)
+	}
+	return m.Teacher.Equivalence(ctx, h)
+}
+
+// edited returns a changed copy of an automaton.
+func edited(a automata.Automaton, edit func(model) model) automata.Automaton {
+	changed, _ := edit(modelOf(a)).build()
+	return changed
+}
+
+// padded adds a state that nothing reaches.
+func padded(m model) model {
+	larger := blankModel(m.kind, len(m.states)+1, len(m.symbols))
+	larger.symbols, larger.field = m.symbols, m.field
+	for q, state := range m.states {
+		rows := larger.states[q].rows
+		for symbol := range rows {
+			copy(rows[symbol], state.rows[symbol])
+		}
+		larger.states[q], larger.states[q].rows = state, rows
+	}
+	return larger
+}
+
+// meddling returns a correct learner with a fault in its dealings with the teacher.
+func meddling(f fault, learn learners.Learner) learners.Learner {
+	return func(ctx context.Context, t learners.Teacher) (automata.Automaton, error) {
+		m, over := middleman{Teacher: t}, t.Problem().Field
+		repeat := func(times int) {
+			m.propose = func(ctx context.Context, h automata.Automaton) (c *learners.Counterexample, err error) {
+				for i := 0; i < times && err == nil && (i == 0 || c != nil); i++ {
+					c, err = t.Equivalence(ctx, h)
+				}
+				return c, err
+			}
+		}
+		switch f {
+		case "weights are floats":
+			m.weight = func(e field.Element) field.Element {
+				rounded, _ := e.Rat().Float64()
+				e, _ = over.Rat(new(big.Rat).SetFloat64(rounded))
+				return e
+			}
+		case "weights lose their denominators":
+			m.weight = func(e field.Element) field.Element { return over.Int(e.Rat().Num().Int64()) }
+		case "hypotheses are padded":
+			m.propose = func(ctx context.Context, h automata.Automaton) (*learners.Counterexample, error) {
+				return t.Equivalence(ctx, edited(h, padded))
+			}
+		case "each hypothesis is put twice":
+			repeat(2)
+		case "each hypothesis is put four times":
+			repeat(4)
+		case "each word is asked twice":
+			m.before = func(ctx context.Context, b learners.Batch) { _, _ = t.Membership(ctx, b) }
+		case "all short words are asked":
+			words, _ := allWords(t.Problem().Alphabet.Len(), 6)
+			_, _ = t.Membership(ctx, learners.Words(words...))
+		case "symbols are counted from one":
+			_, _ = learners.Ask(ctx, t, automata.Word{t.Problem().Alphabet.Len()})
+		case "zero function is mishandled":
+			m.propose = func(ctx context.Context, h automata.Automaton) (*learners.Counterexample, error) {
+				c, err := t.Equivalence(ctx, h)
+				if c == nil {
+					_ = h.(*automata.Weighted).Weights().Matrices[0][0]
+				}
+				return c, err
+			}
+		case "start is always the paper's 2×2":
+			m.propose = func(ctx context.Context, h automata.Automaton) (*learners.Counterexample, error) {
+				if w := h.(*automata.Weighted).Weights(); w.Dimension == 1 {
+					both := []automata.Word{{}, {0}}
+					learners.ShowBasis(ctx, learners.Basis{Rows: both, Columns: both})
+					h = edited(h, padded)
+				}
+				return t.Equivalence(ctx, h)
+			}
+		}
+		result, err := learn(ctx, m)
+		switch {
+		case err != nil:
+		case f == "result is padded":
+			result = edited(result, padded)
+		case f == "states fit in 7 bits":
+			result = edited(result, func(m model) model {
+				for _, to := range m.targets() {
+					*to %= 128
+				}
+				return m
+			})
+		}
+		return result, err
+	}
+}
+
+func faultyHankel(f fault) learners.Learner { return meddling(f, hankel.Textbook) }
+
+// A lens changes what a correct statistical learner sees of its oracle.
+type lens struct {
+	learners.Oracle
+	tolerance float64 // a factor
+	estimate  func(float64) float64
+}
+
+func (l lens) Problem() learners.StatisticalProblem {
+	p := l.Oracle.Problem()
+	p.Tolerance *= l.tolerance
+	return p
+}
+
+func (l lens) Estimate(ctx context.Context, suffixes []automata.Word, states []int) ([][]float64, error) {
+	rows, err := l.Oracle.Estimate(ctx, suffixes, states)
+	for _, row := range rows {
+		for q := 0; q < len(row) && l.estimate != nil; q++ {
+			row[q] = l.estimate(row[q])
+		}
+	}
+	return rows, err
+}
+
+func faultyStatistical(f fault) learners.StatisticalLearner {
+	return func(ctx context.Context, o learners.Oracle) (*learners.Recovery, error) {
+		learn, seen := statistical.LeastSquares, lens{Oracle: o, tolerance: 1}
+		switch f {
+		case "sieve takes half the tolerance":
+			learn, seen.tolerance = statistical.Sieve{}.Learn, 0.5
+		case "sieve asks only short suffixes":
+			learn = statistical.Sieve{MaxSuffix: 3}.Learn
+		case "estimates are float32":
+			seen.estimate, seen.tolerance = func(p float64) float64 { return float64(float32(p)) }, 1+1e-7/o.Problem().Tolerance
+		case "light states are dropped":
+			seen.tolerance = max(1, 0.05/o.Problem().Tolerance)
+		}
+		r, err := learn(ctx, seen)
+		if err != nil || r.Fit == nil || !r.Fit.FullRank {
+			return r, err
+		}
+		switch k, table := len(r.Fit.States), r.Machine.Table(); f {
+		case "clean rounding counts as certain":
+			r.Certain = r.Machine.IsComplete()
+		case "error bound forgets the inverse":
+			r.Fit.ErrorBound = o.Problem().Tolerance
+		case "rounding is at 0.99":
+			for i, to := range table.Next {
+				if s := table.Alphabet.Len(); to != automata.None && r.Fit.Solution[i%s][i/s*k+to] < 0.99 {
+					table.Next[i] = automata.None
+				}
+			}
+			r.Machine, err = automata.NewSemiautomaton(table)
+		case "solution is transposed":
+			for _, z := range r.Fit.Solution {
+				for i, entry := range slices.Clone(z) {
+					z[i%k*k+i/k] = entry
+				}
+			}
+		}
+		return r, err
+	}
+}
