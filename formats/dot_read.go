@@ -75,7 +75,7 @@ func edgeLabel(e dot.Edge) string {
 // newDrawing takes a node for a mark if no edge enters it, and either its edges
 // have no labels, or it is faint while some other node is not.
 func newDrawing(g *dot.Graph, o ReadOptions) *drawing {
-	edges := g.Edges[:0:0]
+	edges := make([]dot.Edge, 0, len(g.Edges))
 	for _, e := range g.Edges {
 		back := e
 		back.From, back.To = e.To, e.From
@@ -95,7 +95,7 @@ func newDrawing(g *dot.Graph, o ReadOptions) *drawing {
 		uses[e.From].labelled = uses[e.From].labelled || strings.TrimSpace(e.Get("label")) != "" || e.Get(keyInput) != ""
 	}
 	someSolid := slices.ContainsFunc(g.Nodes, func(n dot.Node) bool { return !faint(n) })
-	d, index := &drawing{ReadOptions: o}, make([]int, len(g.Nodes))
+	d, index := &drawing{ReadOptions: o, states: g.Nodes[:0]}, make([]int, len(g.Nodes))
 	for i, n := range g.Nodes {
 		use := uses[i]
 		if n.ID == unresolvedID || !use.entered && (use.left && !use.labelled || someSolid && faint(n) || strings.HasPrefix(n.ID, startPrefix)) {

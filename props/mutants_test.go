@@ -13,6 +13,7 @@ import (
 	"github.com/nerode/nerode/automata"
 	"github.com/nerode/nerode/automata/field"
 	"github.com/nerode/nerode/learners/lsharp"
+	"github.com/nerode/nerode/learners/lstar"
 	"github.com/nerode/nerode/learners/statistical"
 )
 
@@ -56,7 +57,7 @@ func mutants() (all []mutant) {
 	add(noCrash, table(false, automata.DFA), "first hypothesis is assumed wrong")
 	add(rightResult, table(true, automata.DFA), "gives up after ten rounds")
 	add(repeatable, table(false, automata.DFA), "symbols in hash order")
-	add(rightResult, meddled, "states fit in 7 bits")
+	add(rightResult, func(f fault) Subject { return Learner("", meddling(f, lstar.Learn), automata.DFA) }, "states fit in 7 bits")
 	add(wellFormed, meddled, "symbols are counted from one")
 	add("minimal-result", meddled, "result is padded")
 	add(smallHypotheses, meddled, "hypotheses are padded")
@@ -107,7 +108,7 @@ func (m mutant) catch(t *testing.T, seed uint64) *Failure {
 func TestEveryFaultIsCaughtAndReplays(t *testing.T) {
 	for _, m := range mutants() {
 		t.Run(m.name, func(t *testing.T) {
-			if slices.Contains([]string{"states fit in 7 bits", "a row has 32 bits", "outputs are joined"}, m.name) {
+			if slices.Contains([]string{"a row has 32 bits", "outputs are joined"}, m.name) {
 				t.Skip("it shows only in large or rare cases, and is left to TestMeasureSuite")
 			}
 			t.Parallel()

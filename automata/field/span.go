@@ -31,8 +31,13 @@ func (s *Span) insert(v Vector) bool {
 		return false
 	}
 	v = s.f.AddScaled(Vector{}, s.f.Neg(inverse), v)
-	for k, row := range s.rows {
-		s.rows[k] = s.f.AddScaled(row, row.At(pivot), v)
+	for k, last := range s.pivots {
+		if last < pivot { // the row ends too soon to matter
+			continue
+		}
+		if c := s.rows[k].At(pivot); !c.IsZero() {
+			s.rows[k] = s.f.AddScaled(s.rows[k], c, v)
+		}
 	}
 	s.rows, s.pivots = append(s.rows, v), append(s.pivots, pivot)
 	return true

@@ -96,23 +96,25 @@ func errorAt(offset int, format string, args ...any) error {
 
 // Parse reads one directed graph. It keeps only the attributes named.
 func Parse(source string, attributes ...string) (*Graph, error) {
-	b := &builder{mender: mender{source: source}, wanted: attributes, index: map[string]int{}, merged: map[edgeKey]int{}}
-	root := &scope{}
-	b.statement = func(tree *ast.Graph) error {
-		if tree.Type != ast.DIGRAPH {
+	b := &builder{wanted: attributes, index: map[string]int{}, merged: map[edgeKey]int{}}
+	b.Edges = make([]Edge, 0, min(strings.Count(source, "->"), len(source)/16))
+	root, m := &scope{}, mender{source: source}
+	m.build = func(c *chunk) error {
+		tree := c.tree
+		if b.chunk = c; tree.Type != ast.DIGRAPH {
 			return errorAt(b.offsets[0], "the graph is undirected, and an automaton needs a digraph")
 		}
 		b.strict = b.strict || tree.Strict
 		b.statements(root, tree.StmtList)
 		return b.err
 	}
-	return &b.Graph, b.run()
+	return &b.Graph, m.run()
 }
 
 // A builder walks syntax trees. It keeps its first error.
 type builder struct {
 	Graph
-	mender
+	*chunk
 	wanted []string
 	strict bool
 	index  map[string]int
@@ -183,7 +185,8 @@ func (b *builder) attributes(lists ...ast.AList) (kept Attributes) {
 			if len(value) != 1 {
 				b.err = errorAt(name.offset, "the attribute %.24q needs one value: text with commas or spaces needs double quotes", name.Value)
 			} else if name := strings.ToLower(name.Value); name == "key" || slices.Contains(b.wanted, name) {
-				kept = kept.with(Attributes{{name, value[0].Text}})
+				kept = slices.DeleteFunc(kept, func(earlier attribute) bool { return earlier.name == name })
+				kept = append(kept, attribute{name, value[0].Text})
 			}
 		}
 	}

@@ -1,13 +1,10 @@
 package dot
 
 import (
-	"fmt"
 	"regexp"
 	"strconv"
 	"strings"
-
-	"github.com/awalterschulze/gographviz"
-	"github.com/awalterschulze/gographviz/ast"
+	"sync"
 )
 
 // A mender rewrites DOT into the part of the language that gographviz parses
@@ -15,18 +12,15 @@ import (
 // number. Comments, ports and the separators of attributes go. It parses a few
 // thousand tokens at a time, so that no syntax tree of a large file is built.
 type mender struct {
-	source string
-	at     int
-	// The chunk under way has a token on each line, so that a line number in
-	// gographviz's errors leads back to the source.
-	chunk   []byte
-	offsets []int
-	ids     []identifier
+	source  string
+	at      int
+	chunk   // under way
+	parsing []*chunk
 
-	depth     int
-	inList    bool // between [ and ]
-	last      byte // the last token: punctuation, 'i' for an identifier, 'k' for a keyword
-	statement func(*ast.Graph) error
+	depth  int
+	inList bool // between [ and ]
+	last   byte // the last token: punctuation, 'i' for an identifier, 'k' for a keyword
+	build  func(*chunk) error
 }
 
 // An identifier may be followed by others of the same list of nodes.
@@ -36,7 +30,10 @@ type identifier struct {
 	continued bool
 }
 
-const chunkTokens = 4096
+const (
+	chunkTokens    = 4096
+	parallelChunks = 3 // that gographviz may be parsing while the next is mended
+)
 
 func (m *mender) run() error {
 	for m.skipSpace(); m.at < len(m.source); m.skipSpace() {
@@ -44,7 +41,7 @@ func (m *mender) run() error {
 			return err
 		}
 	}
-	return m.flush()
+	return m.flush(0)
 }
 
 func (m *mender) skipSpace() {
@@ -67,7 +64,7 @@ func (m *mender) skipSpace() {
 }
 
 func (m *mender) emit(kind byte, text string, offset int) {
-	m.chunk, m.offsets, m.last = append(append(m.chunk, text...), '\n'), append(m.offsets, offset), kind
+	m.text, m.offsets, m.last = append(append(m.text, text...), '\n'), append(m.offsets, offset), kind
 }
 
 func (m *mender) token() error {
@@ -123,7 +120,7 @@ func (m *mender) word(start int) error {
 	}
 	if len(m.offsets) > chunkTokens && m.depth == 1 && !m.inList && strings.IndexByte("i]};", m.last) >= 0 {
 		m.emit('}', "}", start)
-		if err := m.flush(); err != nil {
+		if err := m.flush(parallelChunks); err != nil {
 			return err
 		}
 		m.emit('{', "digraph{", start)
@@ -132,7 +129,7 @@ func (m *mender) word(start int) error {
 		m.emit('k', strings.ToLower(bare), start)
 		return nil
 	}
-	m.chunk = strconv.AppendInt(m.chunk, int64(len(m.ids)), 10)
+	m.text = strconv.AppendInt(m.text, int64(len(m.ids)), 10)
 	m.emit('i', "", start)
 	m.ids = append(m.ids, identifier{Text: text, offset: start})
 	return nil
@@ -216,36 +213,22 @@ func (m *mender) quoted() (Text, error) {
 	}
 }
 
-var errorLine = regexp.MustCompile(`line=(\d+)`)
-
-func (m *mender) flush() error {
-	tree, err := gographviz.Parse(m.chunk)
-	if err == nil {
-		err = m.statement(tree)
-		m.chunk, m.offsets, m.ids = m.chunk[:0], m.offsets[:0], m.ids[:0]
-		return err
+// flush starts parsing the chunk under way, and builds earlier ones, in order, until
+// at most so many are left.
+func (m *mender) flush(left int) error {
+	full := m.chunk
+	m.chunk = chunk{text: make([]byte, 0, len(full.text)), offsets: make([]int, 0, len(full.offsets)), ids: make([]identifier, 0, len(full.ids))}
+	m.parsing = append(m.parsing, &full)
+	full.parsed = new(sync.WaitGroup)
+	full.parsed.Go(func() { full.parse(m.source) })
+	for ; len(m.parsing) > left; m.parsing = m.parsing[1:] {
+		first := m.parsing[0]
+		if first.parsed.Wait(); first.err != nil {
+			return first.err
+		}
+		if err := m.build(first); err != nil {
+			return err
+		}
 	}
-	match := errorLine.FindStringSubmatch(err.Error())
-	if match == nil {
-		return fmt.Errorf("not valid DOT: %w", err)
-	}
-	if line, _ := strconv.Atoi(match[1]); line >= 1 && line <= len(m.offsets) {
-		rest, _, _ := strings.Cut(m.source[m.offsets[line-1]:], "\n")
-		return errorAt(m.offsets[line-1], "not valid DOT: unexpected %.24q", strings.TrimSpace(rest))
-	}
-	return errorAt(len(m.source), "the file ends before the graph is closed")
-}
-
-// lookup returns the identifiers that a number in the syntax tree stands for. It
-// returns none for what gographviz makes up: anonymous subgraphs, missing values.
-func (m *mender) lookup(id ast.ID) []identifier {
-	first, err := strconv.Atoi(string(id))
-	if err != nil {
-		return nil
-	}
-	last := first
-	for m.ids[last].continued {
-		last++
-	}
-	return m.ids[first : last+1]
+	return nil
 }
