@@ -10,8 +10,8 @@ import (
 )
 
 // tidyStates hides the sinks of a machine and shades its other closed components.
-// A sink is a state that only loops, with one output. It stays if it accepts, is
-// the start or is highlighted.
+// A sink is a state that only loops. It stays if it accepts or has an output of its
+// own, is the start or is highlighted.
 func (w *dotWriter) tidyStates(hidden []bool) {
 	m, ok := w.Automaton.(*automata.Machine)
 	if !ok {
@@ -19,9 +19,7 @@ func (w *dotWriter) tidyStates(hidden []bool) {
 	}
 	var sinks []string
 	for i, component := range m.ClosedComponents() {
-		q, arcs := component[0], w.arcs(component[0])
-		quiet := !slices.ContainsFunc(arcs, func(a arc) bool { return a.output != arcs[0].output })
-		if len(component) == 1 && quiet && len(arcs) > 0 && m.Kind() != automata.Moore && m.Kind() != automata.Semiautomaton &&
+		if q := component[0]; len(component) == 1 && len(w.arcs(q)) > 0 && m.Kind() != automata.Moore && m.Kind() != automata.Semiautomaton &&
 			!m.Accepts(q) && q != m.Start() && !w.visited[q] {
 			hidden[q], sinks = true, append(sinks, w.name(q))
 		} else if len(component) < m.Size() {

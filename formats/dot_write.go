@@ -19,6 +19,8 @@ type DOTOptions struct {
 	// Tidy makes a picture for looking at, which cannot be read back: it merges
 	// parallel edges, hides sinks and shades closed components.
 	Tidy bool
+
+	merged bool // only merges parallel edges, as every rendered picture does
 }
 
 // An arc is an edge to draw. Its target is None if it is unresolved.
@@ -110,7 +112,7 @@ func WriteDOT(out io.Writer, a automata.Automaton, o DOTOptions) error {
 		}
 	}
 	for q := range a.Size() {
-		if o.Tidy {
+		if o.Tidy || o.merged {
 			w.tidyEdges(q, hidden)
 			continue
 		}

@@ -27,7 +27,7 @@ const (
 // many minutes over a picture that nobody can read.
 const maxDrawn = 20_000
 
-// Render draws an automaton with Graphviz's dot.
+// Render draws an automaton with Graphviz's dot, with parallel edges merged.
 func Render(ctx context.Context, out io.Writer, a automata.Automaton, image Image, o DOTOptions) error {
 	edges := a.Size() * max(1, a.Alphabet().Len())
 	if a.Kind() == automata.Multiplicity {
@@ -36,6 +36,7 @@ func Render(ctx context.Context, out io.Writer, a automata.Automaton, image Imag
 	if edges > maxDrawn {
 		return fmt.Errorf("the automaton has room for %d transitions, and a picture is limited to %d", edges, maxDrawn)
 	}
+	o.merged = true
 	var source, complaint bytes.Buffer
 	if err := WriteDOT(&source, a, o); err != nil {
 		return err

@@ -90,7 +90,7 @@ func outputFlags(cmd *cobra.Command) *output {
 	out := &output{cmd: cmd}
 	cmd.Flags().StringVarP(&out.path, "output", "o", "", "write the automaton to this `file`, in the format of its extension")
 	cmd.Flags().StringVar(&out.to, "to", "", "`format` to write: json, dot, alma, svg or png (default: by extension, else json)")
-	cmd.Flags().BoolVar(&out.Tidy, "tidy", false, "in DOT and pictures: merge parallel edges, hide sinks, shade closed components")
+	cmd.Flags().BoolVar(&out.Tidy, "tidy", false, "in DOT and pictures: hide sinks, shade closed components and merge parallel edges")
 	cmd.PreRunE = func(*cobra.Command, []string) error {
 		name := cmp.Or(out.to, strings.TrimPrefix(filepath.Ext(out.path), "."), "json")
 		if out.format = formatNamed(name); out.format == "" {

@@ -1,16 +1,38 @@
 package main
 
 import (
+	"context"
+	"log"
 	"os"
 	"path/filepath"
 	"strconv"
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
+
+	"github.com/nerode/nerode/formats"
+	"github.com/nerode/nerode/learners"
+	"github.com/nerode/nerode/learners/protocol"
 )
 
 func TestMain(m *testing.M) {
-	testscript.Main(m, map[string]func(){"nerode": main})
+	testscript.Main(m, map[string]func(){"nerode": main, "box": box})
+}
+
+// box plays the automaton in a file as a black box.
+func box() {
+	ctx := context.Background()
+	target, err := formats.ReadFile(ctx, os.Args[1], formats.ReadOptions{})
+	if err != nil {
+		log.Fatal(err)
+	}
+	teacher, err := learners.Simulate(target, learners.Examples{})
+	if err == nil {
+		err = protocol.ServeBlackBox(ctx, os.Stdin, os.Stdout, teacher)
+	}
+	if err != nil {
+		log.Fatal(err)
+	}
 }
 
 // TestScripts runs the command as a user does. Beside testscript's own
@@ -24,6 +46,7 @@ func TestScripts(t *testing.T) {
 		Dir:                 "testdata",
 		RequireExplicitExec: true,
 		Setup: func(env *testscript.Env) error {
+			env.Setenv("GORACE", "atexit_sleep_ms=0")
 			env.Setenv("TESTDATA", examples)
 			env.Setenv("NERODE_CORPUS", os.Getenv("NERODE_CORPUS"))
 			return nil

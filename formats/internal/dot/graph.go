@@ -24,7 +24,7 @@ type Graph struct {
 	Edges      []Edge
 }
 
-// A Node's Offset is that of its first mention in the source.
+// A Node has the Offset of its first mention in the source.
 type Node struct {
 	ID     string
 	Offset int
