@@ -60,22 +60,24 @@ func (d *drawing) refuseForeign(labels []string) error {
 }
 
 // stochastic names the kind of model if every label ends in a probability, and
-// those of each state and input add up to one.
+// those of each state and input add up to one, or some input has several.
 func (d *drawing) stochastic(labels []string) string {
 	type choice struct {
 		state int
 		input string
 	}
-	totals, whole := map[choice]float64{}, true
+	totals, whole, branches := map[choice]float64{}, true, false
 	what := "a Markov chain"
 	for i, label := range labels {
 		colon := strings.LastIndexByte(label, ':')
 		p, err := strconv.ParseFloat(strings.TrimSpace(label[colon+1:]), 64)
-		if err != nil || !(p > 0 && p <= 1) {
+		if err != nil || !(p >= 0 && p <= 1) {
 			return ""
 		}
 		input, _, isMealy := strings.Cut(label[:colon+1], "/")
-		totals[choice{d.edges[i].From, input}] += p
+		key := choice{d.edges[i].From, input}
+		branches = branches || colon >= 0 && totals[key] > 0
+		totals[key] += p
 		switch {
 		case isMealy:
 			what = "a stochastic Mealy machine"
@@ -85,7 +87,7 @@ func (d *drawing) stochastic(labels []string) string {
 		whole = whole && label == "1"
 	}
 	for _, total := range totals {
-		if math.Abs(total-1) > 0.05 {
+		if math.Abs(total-1) > 0.05 && !branches {
 			return ""
 		}
 	}

@@ -148,6 +148,7 @@ var sampleFiles = [][2]string{
 	{"word\tstate\nab\tq 1\nword\tstate\né\t2", "a+b>q 1;é>2"},
 	{"{\"word\": \"ab\", \"state\": \"q 1\"}\n\n{\"Word\": [\"é\"], \"state\": 2}", "a+b>q 1;é>2"},
 	{"word,state\nup,1\nup down,2\n", "up>1;up+down>2"},
+	{"word,state\rab,1\r", "a+b>1"},
 	{"ab,1\n", "found no header"},
 	{"word,state\nab,1\nab\n", "line 3: the row has 1 cells"},
 	{"word,state\nab,\n", "line 2: the state is empty"},

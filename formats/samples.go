@@ -31,6 +31,8 @@ func ReadSamples(r io.Reader, add func(symbols []string, state string) error) er
 	if err != nil && !errors.Is(err, io.EOF) {
 		return err
 	}
+	lines := &lineReader{Reader: in, bareCR: !bytes.Contains(head, []byte("\n"))}
+	head = lines.endLines(bytes.Clone(head))
 	read := readTable
 	if bytes.HasPrefix(bytes.TrimSpace(head), []byte("{")) {
 		read = readJSONLines
@@ -41,7 +43,7 @@ func ReadSamples(r io.Reader, add func(symbols []string, state string) error) er
 		s.spaced = s.spaced || strings.Contains(strings.TrimSpace(p.word), " ")
 		return nil
 	})
-	return read(&lineLimiter{Reader: in}, bytes.Clone(head), func(p pair) (err error) {
+	return read(lines, head, func(p pair) (err error) {
 		if p.state == "" {
 			return errors.New("the state is empty")
 		}
@@ -63,14 +65,24 @@ type pair struct {
 	symbols     []string
 }
 
-type lineLimiter struct {
+// A lineReader limits the length of lines. It also ends them at a bare carriage
+// return, as spreadsheets on a Mac can, if the file has no other line breaks.
+type lineReader struct {
 	io.Reader
+	bareCR bool
 	length int
 }
 
-func (l *lineLimiter) Read(p []byte) (int, error) {
+func (l *lineReader) endLines(text []byte) []byte {
+	if l.bareCR {
+		copy(text, bytes.ReplaceAll(text, []byte("\r"), []byte("\n")))
+	}
+	return text
+}
+
+func (l *lineReader) Read(p []byte) (int, error) {
 	n, err := l.Reader.Read(p)
-	if end := bytes.LastIndexByte(p[:n], '\n'); end >= 0 {
+	if end := bytes.LastIndexByte(l.endLines(p[:n]), '\n'); end >= 0 {
 		l.length = n - end
 	} else if l.length += n; l.length > preview {
 		return 0, errors.New("a line passes the limit of 1 MB")

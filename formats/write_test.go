@@ -11,6 +11,7 @@ import (
 	"os/exec"
 	"strings"
 	"testing"
+	"unicode/utf8"
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
 	"pgregory.net/rapid"
@@ -135,7 +136,7 @@ func FuzzSamples(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, source string) {
 		pairs, err := readPairs(source)
-		if again, _ := readPairs(source + "\n"); err == nil && !strings.HasPrefix(source, "\xff") && !strings.HasPrefix(source, "\xfe") && fmt.Sprint(pairs) != fmt.Sprint(again) {
+		if again, _ := readPairs(source + "\n"); err == nil && utf8.ValidString(source) && strings.Contains(source, "\n") && fmt.Sprint(pairs) != fmt.Sprint(again) {
 			t.Errorf("a last line break changes %q into %q", pairs, again)
 		}
 	})

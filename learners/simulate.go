@@ -6,9 +6,9 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"slices"
-	"strings"
 
 	"github.com/nerode/nerode/automata"
+	"github.com/nerode/nerode/learners/internal/enum"
 )
 
 // A Style is a way of choosing among the counterexamples to a hypothesis.
@@ -25,24 +25,14 @@ const (
 var styleNames = [...]string{"shortest", "random", "long", "padded"}
 
 // String returns the name that files and commands use for s.
-func (s Style) String() string {
-	if int(s) >= len(styleNames) {
-		return fmt.Sprintf("Style(%d)", uint8(s))
-	}
-	return styleNames[s]
-}
+func (s Style) String() string { return enum.Name(s, styleNames[:]) }
 
 // MarshalText returns s's name.
 func (s Style) MarshalText() ([]byte, error) { return []byte(s.String()), nil }
 
 // UnmarshalText sets s from its name, in either letter case.
 func (s *Style) UnmarshalText(name []byte) error {
-	i := slices.Index(styleNames[:], strings.ToLower(string(name)))
-	if i < 0 {
-		return fmt.Errorf("unknown style of counterexample %q: want shortest, random, long or padded", name)
-	}
-	*s = Style(i)
-	return nil
+	return enum.Set(s, name, "style of counterexample", styleNames[:])
 }
 
 // Examples says which counterexamples a simulated teacher gives. The zero

@@ -41,14 +41,18 @@ func Builtin() []Subject {
 	// A deep lock costs L# a long query for each pair of states.
 	sharp := learnerSubject("lsharp", machines, lsharp.Learn, lsharp.Learn, lsharp.MaxQueries, noRepeats)
 	sharp.population.maxStates = 128
+	limited := func(maxGiven int, s Subject) Subject {
+		s.population.maxGiven = maxGiven
+		return s
+	}
 	return []Subject{
 		own(600, learnerSubject("hankel", weighted, hankel.Learn, hankel.Learn, hankel.MaxQueries, noRepeats)),
-		own(400, learnerSubject("hankel-textbook", weighted, hankel.Textbook, hankel.Textbook, hankel.MaxTextbookQueries, noRepeats, byOne)),
-		own(400, statisticalSubject("least-squares", statistical.LeastSquares, statistical.LeastSquares, survey.solvable)),
+		own(400, limited(200, learnerSubject("hankel-textbook", weighted, hankel.Textbook, hankel.Textbook, hankel.MaxTextbookQueries, noRepeats, byOne))),
+		own(400, limited(1024, statisticalSubject("least-squares", statistical.LeastSquares, statistical.LeastSquares, survey.solvable))),
 		own(600, without("error-bound", statisticalSubject("sieve", sieve, sieve, func(s survey) bool { return s.truth.separable(s.problem.Tolerance) },
 			rule[survey]{property{name: "uniform-recovery", level: onRequest}, survey.uniformRecovery}))),
 		own(1200, learnerSubject("lstar", machines, lstar.Learn, lstar.Learn, lstar.MaxQueries)),
-		own(900, sharp),
+		own(900, limited(20_000, sharp)),
 		own(600, ConformanceTester("w-method", completeTester(conformance.W), all...)),
 		own(600, ConformanceTester("wp-method", completeTester(conformance.Wp), all...)),
 		own(800, minimizerSubject("minimize", automata.Minimize, naive, true, rule[*call]{property{name: "canonical", level: onRequest}, canonical})),

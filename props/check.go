@@ -48,6 +48,7 @@ const (
 	defaultTime    = 30 * time.Second
 	defaultSilence = 15 * time.Second
 	casesPerTarget = 20
+	timePerTarget  = 5 * time.Second
 	// afterPromise is how many more cases run once a promise has failed, in search
 	// of a worse fault.
 	afterPromise = 200
@@ -156,7 +157,7 @@ func (r *run) execute(ctx context.Context, report *Report) error {
 	isDefault := r.Cases == 0 && r.Time == 0
 	switch r.limit = cmp.Or(r.Cases, 1<<62); {
 	case isDefault && r.targets != nil:
-		r.limit = casesPerTarget * len(r.targets)
+		r.limit, r.Time = casesPerTarget*len(r.targets), timePerTarget*time.Duration(len(r.targets))
 	case isDefault && r.own:
 		r.limit = r.cases
 	case isDefault:
@@ -218,6 +219,9 @@ func (r *run) draft(ctx context.Context, i int) (draft, error) {
 // trial is most patient with the smallest targets, where slowness means a loop.
 func (r *run) trial(c Case) trial {
 	t := trial{Case: c, wanted: r.wanted, silence: r.Silence, patience: 20 * time.Second}
+	if r.targets != nil {
+		t.patience = 2 * time.Minute
+	}
 	if r.Time > 0 && r.targets == nil && (c.size() > 3 || c.Examples.Length > 40 || c.Target.Alphabet().Len() > 5) {
 		t.patience = min(t.patience, max(r.Time/10, time.Second))
 	}
@@ -229,7 +233,7 @@ func (r *run) trial(c Case) trial {
 func (r *run) take(elapsed time.Duration) (i int, affordable, more bool) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if r.next >= r.limit || r.Time > 0 && elapsed > r.Time && r.next > 0 {
+	if r.next >= r.limit || r.Time > 0 && elapsed > r.Time && r.next >= max(len(r.targets), 1) {
 		return 0, false, false
 	}
 	i, r.next = r.next, r.next+1

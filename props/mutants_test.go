@@ -106,6 +106,9 @@ func (m mutant) catch(t *testing.T, seed uint64) *Failure {
 }
 
 func TestEveryFaultIsCaughtAndReplays(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it shrinks dozens of failures")
+	}
 	for _, m := range mutants() {
 		t.Run(m.name, func(t *testing.T) {
 			if slices.Contains([]string{"a row has 32 bits", "outputs are joined"}, m.name) {
@@ -225,7 +228,7 @@ func TestMeasureFalseAlarms(t *testing.T) {
 	if *mutantSeeds == 0 {
 		t.Skip("run with -mutants 20")
 	}
-	report := must(Check(t.Context(), Options{Seed: 1, Cases: 12_000, Time: 9 * time.Minute}, correct()...))
+	report := must(Check(t.Context(), Options{Seed: 1, Cases: 12_000, Time: 20 * time.Minute}, correct()...))
 	if fmt.Print(report); !report.Passed() {
 		t.Fail()
 	}

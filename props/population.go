@@ -26,6 +26,8 @@ type population struct {
 	partial, named bool
 	// The limits, where they are not zero.
 	maxStates, maxDimension, minSymbols, maxSymbols int
+	// maxGiven limits states × symbols of a target that the user gives.
+	maxGiven int
 }
 
 // A tier is a class of cases of about the same cost.
@@ -304,6 +306,9 @@ func (p population) around(ctx context.Context, target automata.Automaton, seed 
 	return d, err
 }
 
+// maxAsWeighted limits a DFA that serves as a multiplicity automaton over any field.
+const maxAsWeighted = 128
+
 // admits returns an error unless a target can be the subject of these cases.
 func (p population) admits(target automata.Automaton) error {
 	kind := target.Kind()
@@ -315,6 +320,13 @@ func (p population) admits(target automata.Automaton) error {
 	if !fits {
 		return fmt.Errorf("it does not take the kind %s", kind)
 	}
+	limit := p.maxGiven
+	if !p.estimated && !slices.Contains(p.kinds, kind) {
+		limit = maxAsWeighted
+	}
+	if size := target.Size() * target.Alphabet().Len(); limit > 0 && size > limit {
+		return fmt.Errorf("its states times its symbols are %d, and checking this learner is limited to %d", size, limit)
+	}
 	if isMachine && !p.partial {
 		_, err := m.Complete()
 		return err
@@ -325,6 +337,7 @@ func (p population) admits(target automata.Automaton) error {
 // holds reports whether a saved case is one that the subject can run.
 func (p population) holds(c Case) bool {
 	w, weighted := c.Target.(*automata.Weighted)
+	p.maxGiven = 0
 	return p.admits(c.Target) == nil && (p.estimated || slices.Contains(p.kinds, c.Target.Kind())) &&
 		(c.Oracle != nil) == p.estimated && (c.Other != nil) == p.paired && (!weighted || p.fields == nil || slices.Contains(p.fields, w.Field()))
 }

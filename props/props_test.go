@@ -12,8 +12,6 @@ import (
 	"testing"
 	"time"
 
-	"pgregory.net/rapid"
-
 	"github.com/nerode/nerode/automata"
 	"github.com/nerode/nerode/automata/field"
 	"github.com/nerode/nerode/learners"
@@ -158,17 +156,4 @@ func ExampleCheck() {
 	f := report.Failures[0]
 	fmt.Printf("%s fails on %d states, at the word %s\n", f.Fixture.Property, f.Fixture.Target.Size(), f.Witness.Word)
 	// Output: right-result fails on 4 states, at the word a a a a a
-}
-
-// The generators also serve properties of your own, under rapid.
-func ExampleMachines() {
-	testMinimize := func(t *testing.T) {
-		rapid.Check(t, func(t *rapid.T) {
-			m := props.Machines(automata.DFA, 10, 3).Draw(t, "machine")
-			if minimal, err := automata.Minimize(t.Context(), m); err != nil || minimal.Size() > m.Size() {
-				t.Fatal(minimal, err)
-			}
-		})
-	}
-	_ = testMinimize
 }

@@ -124,8 +124,9 @@ func (in *interview) fits(r *learners.Recovery) error {
 	case !r.Machine.Alphabet().Equal(in.problem.Alphabet):
 		return fmt.Errorf("its alphabet is %q, not %q", r.Machine.Alphabet().Names(), in.problem.Alphabet.Names())
 	}
+	names := slices.Sorted(slices.Values(in.problem.States))
 	for i := range r.Machine.Size() {
-		if !slices.Contains(in.problem.States, r.Machine.Name(i)) {
+		if _, known := slices.BinarySearch(names, r.Machine.Name(i)); !known {
 			return fmt.Errorf("the target has no state %q", r.Machine.Name(i))
 		}
 	}

@@ -42,9 +42,9 @@ func newTruth(ctx context.Context, target automata.Automaton) (*truth, error) {
 	if t.phi, err = walk.Limit(ctx, m, max(m.Start(), 0)); err != nil {
 		return nil, err
 	}
-	reachable := modelOf(m).reachable()
+	reachable := slices.Sorted(slices.Values(modelOf(m).reachable()))
 	for _, component := range m.ClosedComponents() {
-		if slices.Contains(reachable, component[0]) {
+		if _, reached := slices.BinarySearch(reachable, component[0]); reached {
 			t.component = append(t.component, component...)
 		}
 	}

@@ -135,8 +135,9 @@ func (out *output) write(a automata.Automaton) (err error) {
 	})
 }
 
-// writeFile replaces a file atomically, and only if write succeeds. It follows a
-// link, keeps permissions, and writes straight to a device or a pipe.
+// writeFile replaces a file atomically, and only if write succeeds, which a
+// library's atomic writer cannot be told. It follows a link,
+// keeps permissions, and writes straight to a device or a pipe.
 func writeFile(cmd *cobra.Command, path string, write func(io.Writer) error) error {
 	if !isFile(path) {
 		return write(cmd.OutOrStdout())

@@ -37,13 +37,15 @@ func box() {
 
 // TestScripts runs the command as a user does. Beside testscript's own
 // commands, "status N ARG..." runs nerode and requires that exit status.
-func TestScripts(t *testing.T) {
+func TestScripts(t *testing.T) { testscript.Run(t, params(t, "testdata")) }
+
+func params(t *testing.T, scripts string) testscript.Params {
 	examples, err := filepath.Abs("../../testdata")
 	if err != nil {
 		t.Fatal(err)
 	}
-	testscript.Run(t, testscript.Params{
-		Dir:                 "testdata",
+	return testscript.Params{
+		Dir:                 scripts,
 		RequireExplicitExec: true,
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("GORACE", "atexit_sleep_ms=0")
@@ -58,7 +60,7 @@ func TestScripts(t *testing.T) {
 			return strconv.ParseBool(name)
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){"status": status},
-	})
+	}
 }
 
 func status(ts *testscript.TestScript, _ bool, args []string) {

@@ -8,11 +8,10 @@ import (
 	"fmt"
 	"iter"
 	"math/rand/v2"
-	"slices"
-	"strings"
 
 	"github.com/nerode/nerode/automata"
 	"github.com/nerode/nerode/learners"
+	"github.com/nerode/nerode/learners/internal/enum"
 )
 
 // A Method is a way of choosing tests.
@@ -30,24 +29,14 @@ const (
 var methodNames = [...]string{"wp", "w", "random-wp", "random-words"}
 
 // String returns the name that commands use for m.
-func (m Method) String() string {
-	if int(m) >= len(methodNames) {
-		return fmt.Sprintf("Method(%d)", uint8(m))
-	}
-	return methodNames[m]
-}
+func (m Method) String() string { return enum.Name(m, methodNames[:]) }
 
 // MarshalText returns m's name.
 func (m Method) MarshalText() ([]byte, error) { return []byte(m.String()), nil }
 
 // UnmarshalText sets m from its name, in either letter case.
 func (m *Method) UnmarshalText(name []byte) error {
-	i := slices.Index(methodNames[:], strings.ToLower(string(name)))
-	if i < 0 {
-		return fmt.Errorf("unknown tester %q: want wp, w, random-wp or random-words", name)
-	}
-	*m = Method(i)
-	return nil
+	return enum.Set(m, name, "tester", methodNames[:])
 }
 
 // A Tester looks for a counterexample with membership queries only.

@@ -158,6 +158,15 @@ func (s *Set) checkUniform() error {
 	for _, count := range s.bigrams {
 		total += count
 	}
+	for a, symbol := range symbols {
+		count := 0
+		for b := range symbols {
+			count += s.bigrams[a*maxSymbols+b] + s.bigrams[b*maxSymbols+a]
+		}
+		if 100*count*len(symbols) < total {
+			return fmt.Errorf("the words are not uniform: the symbol %q hardly occurs (is there a row that is not a pair, such as a total?)", symbol)
+		}
+	}
 	expected := float64(total) / float64(len(symbols)*len(symbols))
 	for a := range symbols {
 		for b := range symbols {

@@ -13,7 +13,6 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
-	"strings"
 	"sync/atomic"
 
 	"gonum.org/v1/gonum/floats"
@@ -21,6 +20,7 @@ import (
 	"github.com/nerode/nerode/automata"
 	"github.com/nerode/nerode/automata/walk"
 	"github.com/nerode/nerode/learners"
+	"github.com/nerode/nerode/learners/internal/enum"
 )
 
 // Noise is how a simulated oracle uses its tolerance.
@@ -36,24 +36,14 @@ const (
 var noiseNames = [...]string{"uniform", "extreme", "exact"}
 
 // String returns the name that files and commands use for n.
-func (n Noise) String() string {
-	if int(n) >= len(noiseNames) {
-		return fmt.Sprintf("Noise(%d)", uint8(n))
-	}
-	return noiseNames[n]
-}
+func (n Noise) String() string { return enum.Name(n, noiseNames[:]) }
 
 // MarshalText returns n's name.
 func (n Noise) MarshalText() ([]byte, error) { return []byte(n.String()), nil }
 
 // UnmarshalText sets n from its name, in either letter case.
 func (n *Noise) UnmarshalText(name []byte) error {
-	i := slices.Index(noiseNames[:], strings.ToLower(string(name)))
-	if i < 0 {
-		return fmt.Errorf("unknown noise %q: want uniform, extreme or exact", name)
-	}
-	*n = Noise(i)
-	return nil
+	return enum.Set(n, name, "noise", noiseNames[:])
 }
 
 // Settings describe a simulated oracle.
