@@ -191,36 +191,23 @@ func TestMeasureSuite(t *testing.T) {
 	if *mutantSeeds == 0 {
 		t.Skip("run with -mutants 20")
 	}
-	var (
-		fixed, random, within int
-		firsts                []int
-	)
 	median := func(values []int) int { return slices.Sorted(slices.Values(values))[len(values)/2] }
 	for _, m := range mutants() {
-		var cases, sizes []int
-		for seed := range uint64(*mutantSeeds) {
-			f := m.catch(t, seed)
-			if f == nil {
-				t.Errorf("%s escapes seed %d", m.name, seed)
-				continue
+		t.Run(m.name, func(t *testing.T) {
+			var cases, sizes []int
+			for seed := range uint64(*mutantSeeds) {
+				if f := m.catch(t, seed); f == nil {
+					t.Errorf("it escapes seed %d", seed)
+				} else {
+					cases, sizes = append(cases, f.Index+1), append(sizes, f.Fixture.Target.Size())
+				}
 			}
-			cases, sizes = append(cases, f.Index+1), append(sizes, f.Fixture.Target.Size())
-		}
-		if cases == nil {
-			continue
-		}
-		byFixed, byRandom := m.baseline(t.Context(), 0, 12), m.baseline(t.Context(), 1, 300)
-		for count, yes := range map[*int]bool{&fixed: byFixed, &random: byRandom, &within: median(sizes) <= slices.Min(sizes)+1} {
-			if yes {
-				*count++
+			if cases != nil {
+				fmt.Printf("%-42s caught %2d  cases %4d (worst %4d)  size %3d (least %3d)  fixed %-5t random %t\n", m.name, len(cases),
+					median(cases), slices.Max(cases), median(sizes), slices.Min(sizes), m.baseline(t.Context(), 0, 12), m.baseline(t.Context(), 1, 300))
 			}
-		}
-		firsts = append(firsts, cases...)
-		fmt.Printf("%-42s caught %2d  cases %4d (worst %4d)  size %3d (least %3d)  fixed %-5t random %t\n",
-			m.name, len(cases), median(cases), slices.Max(cases), median(sizes), slices.Min(sizes), byFixed, byRandom)
+		})
 	}
-	fmt.Printf("%d faults: caught in %d of %d runs, after a median of %d cases; %d shrink to within one of the least size; a fixed list catches %d, random machines %d\n",
-		len(mutants()), len(firsts), len(mutants())**mutantSeeds, median(firsts), within, fixed, random)
 }
 
 // TestMeasureFalseAlarms runs the correct algorithms for 100,000 cases.
