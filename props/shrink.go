@@ -132,6 +132,9 @@ func (s *shrinker) shrink(ctx context.Context) {
 		func(c Case) iter.Seq[Case] { return minimised(ctx, c) }, plainerTeacher, fewerStates, fewerSymbols, plainerNames, smallerField(s.population.fields),
 	}
 	s.descend(ctx, passes...)
+	if s.population.taught {
+		s.descend(ctx, append(passes, statesForLength)...)
+	}
 	// Cutting can get stuck, where a fresh small case of another build also fails.
 	for searched := 0; s.targets == nil && s.improve(ctx, s.search(ctx, &searched)); {
 		s.descend(ctx, passes...)

@@ -142,6 +142,13 @@ func fewerStates(c Case) iter.Seq[Case] {
 	})
 }
 
+// statesForLength drops states while the teacher makes up for them, since a fault
+// may need a deep machine only for its long words.
+func statesForLength(c Case) iter.Seq[Case] {
+	c.Examples = learners.Examples{Style: learners.Long, Length: max(c.Examples.Length, 32)}
+	return fewerStates(c)
+}
+
 func fewerSymbols(c Case) iter.Seq[Case] {
 	return func(yield func(Case) bool) {
 		for kept := range cuts(c.Target.Alphabet().Len()) {
