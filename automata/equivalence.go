@@ -58,7 +58,7 @@ func (m *Machine) distinguish(ctx context.Context, other *Machine) (Word, bool, 
 	offset, s := int32(a.states), a.symbols // b's states are numbered after a's
 	assumed := newDisjointSets(a.states + b.states)
 	assumed.union(int32(a.start), offset+int32(b.start))
-	queue := []statePair{{int32(a.start), int32(b.start), None, None}}
+	queue := append(make([]statePair, 0, min(a.states, b.states)), statePair{int32(a.start), int32(b.start), None, None})
 	for i := 0; i < len(queue); i++ {
 		if i%pollInterval == 0 && ctx.Err() != nil {
 			return nil, false, ctx.Err()

@@ -65,7 +65,7 @@ func Check(ctx context.Context, o Options, subjects ...Subject) (*Report, error)
 	if err := checkNames(subjects, o); err != nil {
 		return report, err
 	}
-	runs, err := plan(o, subjects)
+	runs, err := report.plan(o, subjects)
 	if err != nil {
 		return report, err
 	}
@@ -86,7 +86,7 @@ func Check(ctx context.Context, o Options, subjects ...Subject) (*Report, error)
 }
 
 // plan leaves out the subjects that take none of the given targets.
-func plan(o Options, subjects []Subject) (runs []*run, err error) {
+func (report *Report) plan(o Options, subjects []Subject) (runs []*run, err error) {
 	for _, s := range subjects {
 		if s.judge == nil || len(s.population.kinds) == 0 {
 			return nil, fmt.Errorf("the subject %q needs a kind of automaton", s.name)
@@ -99,6 +99,8 @@ func plan(o Options, subjects []Subject) (runs []*run, err error) {
 		for _, r := range runs {
 			if refusal = r.population.admits(target); refusal == nil && !r.population.paired {
 				r.targets, taken = append(r.targets, target), true
+			} else if errors.Is(refusal, errTooLarge) {
+				report.Skipped = append(report.Skipped, fmt.Sprintf("%s skipped target %d: %v", r.name, i+1, refusal))
 			}
 		}
 		if !taken {

@@ -152,7 +152,7 @@ func (g *guard) count(hash uint64) error {
 		g.words[hash], g.stale = true, 0
 	}
 	switch known := len(g.words); {
-	case g.stale > 5000+10*known*known:
+	case g.stale > 25_000+10*known*known:
 		return g.end(terminates, "it asked the same %d questions %d times over, and nothing new", known, g.stale)
 	case known > 1<<16 && known%1024 == 0 && g.flood != nil && float64(known) > g.flood():
 		return g.end(terminates, "it asked %d different questions of so small a target, and was still asking", known)

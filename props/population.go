@@ -3,6 +3,7 @@ package props
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"math/rand/v2"
 	"slices"
@@ -306,6 +307,8 @@ func (p population) around(ctx context.Context, target automata.Automaton, seed 
 	return d, err
 }
 
+var errTooLarge = errors.New("the target is too large to check this learner on")
+
 // maxAsWeighted limits a DFA that serves as a multiplicity automaton over any field.
 const maxAsWeighted = 128
 
@@ -325,7 +328,7 @@ func (p population) admits(target automata.Automaton) error {
 		limit = maxAsWeighted
 	}
 	if size := target.Size() * target.Alphabet().Len(); limit > 0 && size > limit {
-		return fmt.Errorf("its states times its symbols are %d, and checking this learner is limited to %d", size, limit)
+		return fmt.Errorf("%w: states × symbols is %d, and its limit is %d", errTooLarge, size, limit)
 	}
 	if isMachine && !p.partial {
 		_, err := m.Complete()

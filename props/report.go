@@ -16,6 +16,8 @@ type Report struct {
 	Seed     uint64          `json:"seed"`
 	Subjects []SubjectReport `json:"subjects"`
 	Failures []*Failure      `json:"failures"`
+	// Skipped says which subjects sat out which of the given targets.
+	Skipped []string `json:"skipped,omitempty"`
 	// Unfinished says that an error or an interruption ended the run early.
 	Unfinished bool `json:"unfinished"`
 }
@@ -130,6 +132,9 @@ func (r *Report) String() string {
 		fmt.Fprintf(table, "%s\tcovered %s\n", s.Name, s.covered())
 	}
 	table.Flush()
+	for _, line := range r.Skipped {
+		text.WriteString(line + "\n")
+	}
 	for _, f := range r.Failures {
 		text.WriteString("\n" + f.String())
 	}

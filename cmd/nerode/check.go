@@ -117,7 +117,7 @@ func (s *suiteFlags) subjects(kind automata.Kind) ([]props.Subject, error) {
 	case s.learners != nil:
 		return builtinSubjects(s.learners)
 	case s.Targets != nil:
-		return builtinSubjects(slices.Concat(learnerNames, []string{"formats"}))
+		return builtinSubjects(learnerNames)
 	}
 	return props.Builtin(), nil
 }

@@ -130,6 +130,7 @@ func (i *info) describeWeighted(a *automata.Weighted) {
 func (i *info) describeWalk(ctx context.Context, m *automata.Machine, flags walkFlags) {
 	components, err := walk.Components(m)
 	if !i.has("walk figures", err) || len(components) == 0 {
+		i.ClosedComponents = new(len(m.ClosedComponents()))
 		return
 	}
 	c := slices.MaxFunc(components, func(a, b walk.Component) int { return len(a.States) - len(b.States) })
