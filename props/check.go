@@ -65,7 +65,7 @@ func Check(ctx context.Context, o Options, subjects ...Subject) (*Report, error)
 	if err := checkNames(subjects, o); err != nil {
 		return report, err
 	}
-	runs, err := report.plan(o, subjects)
+	runs, err := plan(o, subjects, report)
 	if err != nil {
 		return report, err
 	}
@@ -86,7 +86,7 @@ func Check(ctx context.Context, o Options, subjects ...Subject) (*Report, error)
 }
 
 // plan leaves out the subjects that take none of the given targets.
-func (report *Report) plan(o Options, subjects []Subject) (runs []*run, err error) {
+func plan(o Options, subjects []Subject, report *Report) (runs []*run, err error) {
 	for _, s := range subjects {
 		if s.judge == nil || len(s.population.kinds) == 0 {
 			return nil, fmt.Errorf("the subject %q needs a kind of automaton", s.name)
