@@ -84,14 +84,14 @@ func (d *drawing) stochastic(labels []string) string {
 		case colon >= 0:
 			what = "a Markov decision process (MDP)"
 		}
-		whole = whole && label == "1"
+		whole = whole && (label == "0" || label == "1")
 	}
 	for _, total := range totals {
 		if math.Abs(total-1) > 0.05 && !branches {
 			return ""
 		}
 	}
-	if whole { // a DFA whose one symbol is 1, or a graph without edges
+	if whole { // a DFA over 0 and 1, or a graph without edges
 		return ""
 	}
 	return what
