@@ -22,8 +22,9 @@ type Options struct {
 	Seed uint64
 	// Cases is the number of cases for each subject and property. Time is a budget
 	// that all subjects share, shrinking aside. If both are zero, a subject gets 30
-	// seconds, and a Go function at most 3,000 cases. Under a time budget a slow
-	// subject is spared some large cases, so only Cases fixes a run exactly.
+	// seconds, and a Go learner at most 3,000 cases (1,000 if it is statistical; 12,000
+	// for other functions). Under a time budget a slow subject is spared some large
+	// cases, so only Cases fixes a run exactly.
 	Cases int
 	Time  time.Duration
 	// Waive and Require name properties to leave out and to add.

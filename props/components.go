@@ -68,7 +68,7 @@ func component(name string, p population, onlyNaive bool, run func(context.Conte
 		err := c.run(ctx, func(ctx context.Context) error { return run(ctx, c) })
 		return decide(&c.outcome, t, rules, c), err
 	}
-	return Subject{name: name, population: p, properties: propertiesOf(rules), judge: judge, cases: defaultCases}
+	return Subject{name: name, population: p, properties: propertiesOf(rules), judge: judge, cases: 4 * defaultCases}
 }
 
 // Minimizer returns the subject for a function that minimises automata of these

@@ -8,6 +8,7 @@ import (
 	"math/rand/v2"
 	"slices"
 	"strconv"
+	"strings"
 
 	"pgregory.net/rapid"
 
@@ -105,8 +106,10 @@ func (p population) draw(ctx context.Context, t *rapid.T, seed uint64, kind auto
 	if p.paired {
 		models = append(models, p.neighbour(rng, m))
 	}
-	if !enumerated && rng.IntN(5) == 0 {
+	if !enumerated && rng.IntN(5) == 0 { // awkward names, or else outputs that run together when joined
 		p.rename(rng, models)
+	} else if (kind == automata.Moore || kind == automata.Mealy) && !p.paired && rng.IntN(4) == 0 {
+		m.renameOutputs(map[string]int{}, func(i int) string { return strings.Repeat("o", (i+1)%8) + strings.Repeat("x", (i+1)/8) })
 	}
 	if d.Case, err = d.with(models); err != nil {
 		return d, err
@@ -256,8 +259,11 @@ func (p population) drawModel(t *rapid.T, rng *rand.Rand, kind automata.Kind, ti
 	return m, name
 }
 
-// neighbour returns an automaton that is equivalent to m, or nearly so.
+// neighbour returns an automaton that is equivalent to m, nearly so, or alike on short words.
 func (p population) neighbour(rng *rand.Rand, m model) model {
+	if !m.weighted() && rng.IntN(3) == 0 {
+		return imitation(rng, m)
+	}
 	m = m.withStates(rng.Perm(len(m.states)), nil)
 	for range rng.IntN(3) {
 		switch n, change := len(m.states), rng.IntN(4); {

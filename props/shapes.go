@@ -2,6 +2,7 @@ package props
 
 import (
 	"math/rand/v2"
+	"slices"
 	"strconv"
 
 	"github.com/nerode/nerode/automata"
@@ -145,6 +146,25 @@ func withTwins(rng *rand.Rand, m model, twins int) model {
 		}
 	}
 	return m
+}
+
+// imitation returns a machine of another size and build, each state of which takes
+// its labels from where its first word leads in m. The two agree on short words,
+// and their product is far larger than either.
+func imitation(rng *rand.Rand, m model) model {
+	other := blankModel(m.kind, 1+rng.IntN(2*len(m.states)+2), len(m.symbols))
+	pick(rng, machineShapes()...).fill(rng, other)
+	mirrors := map[int]int{0: m.start}
+	for _, q := range other.reachable() {
+		original := m.states[mirrors[q]]
+		other.states[q].label, other.states[q].outputs = original.label, slices.Clone(original.outputs)
+		for symbol, to := range other.states[q].next {
+			if _, met := mirrors[to]; !met {
+				mirrors[to] = max(original.next[symbol], 0)
+			}
+		}
+	}
+	return other
 }
 
 // mutate changes one transition, label or weight, most often a late one.
