@@ -147,7 +147,7 @@ func (f *fit) judge(table automata.Table, c *check) (*Result, error) {
 	case rotating > 0:
 		r.Doubts = append(r.Doubts, fmt.Sprintf("%d transitions are among states that no word merges, as in a permutation automaton, so the ends of words cannot tell them", rotating))
 	case missing > 0:
-		r.Doubts = append(r.Doubts, fmt.Sprintf("too few words depend on %d transitions: more pairs would settle them", missing))
+		r.Doubts = append(r.Doubts, fmt.Sprintf("too few words depend on %d transitions: more pairs may settle them", missing))
 	}
 	var err error
 	r.Machine, err = automata.NewSemiautomaton(table)

@@ -22,15 +22,16 @@ import (
 const (
 	maxSymbols = 1024
 	maxTable   = 1 << 26
-	// perState is how many words are kept for each state. Rare states are the
-	// hard ones, and lose none of theirs.
-	perState = 1024
+	// The states share maxKept words equally, but each has room for minKept. Rare
+	// states are the hard ones, and lose none of theirs.
+	maxKept = 1 << 20
+	minKept = 1024
 	// window is how many symbols are kept of the end of a word.
 	window = 24
 )
 
-// A Set gathers pairs in memory that depends on the number of states, and not on
-// the number of pairs.
+// A Set gathers pairs in bounded memory: it keeps about a million words, however many
+// are added.
 type Set struct {
 	symbols, states names
 	pairs           int
@@ -116,10 +117,15 @@ func (s *Set) Add(symbols []string, state string) error {
 	}
 	g := &s.groups[q]
 	s.pairs, g.count = s.pairs+1, g.count+1
+	room := max(minKept, maxKept/len(s.groups))
+	if len(g.words) > room { // new states have taken some of it
+		s.rng.Shuffle(len(g.words), func(i, j int) { g.words[i], g.words[j] = g.words[j], g.words[i] })
+		g.words = g.words[:room]
+	}
 	slot := len(g.words)
-	if slot < perState {
+	if slot < room {
 		g.words = append(g.words, w)
-	} else if slot = s.rng.IntN(g.count); slot >= perState {
+	} else if slot = s.rng.IntN(g.count); slot >= room {
 		return nil
 	}
 	s.hasher.Reset()
@@ -134,10 +140,10 @@ func (s *Set) Add(symbols []string, state string) error {
 
 // checkRepeats looks for one word with two states among those kept.
 func (s *Set) checkRepeats() error {
-	stateOf := map[word]int{}
+	stateOf := map[uint64]int32{}
 	for q, g := range s.groups {
 		for _, w := range g.words {
-			if other, met := stateOf[w]; met && other != q {
+			if other, met := stateOf[w.hash]; met && int(other) != q && slices.Contains(s.groups[other].words, w) {
 				var end []string
 				for _, a := range slices.Backward(w.end[:min(w.length, window)]) {
 					end = append(end, s.symbols.list[a])
@@ -145,7 +151,7 @@ func (s *Set) checkRepeats() error {
 				return fmt.Errorf("the pairs contradict each other: one word of %d symbols, ending in %q, leads both to %q and to %q",
 					w.length, strings.Join(end, " "), s.states.list[other], s.states.list[q])
 			}
-			stateOf[w] = q
+			stateOf[w.hash] = int32(q)
 		}
 	}
 	return nil
