@@ -186,3 +186,26 @@ func TestFalseCounterexamplesBlameTheTeacher(t *testing.T) {
 		}
 	}
 }
+
+// A counter is observed between inputs: it shows its a's, modulo three.
+type counter struct{ count int }
+
+func (c *counter) Reset(context.Context) error { c.count = 0; return nil }
+
+func (c *counter) Step(_ context.Context, input string) error {
+	if input == "a" {
+		c.count++
+	}
+	return nil
+}
+
+func (c *counter) Observe(context.Context) (automata.Value, error) {
+	return automata.MooreValue(strconv.Itoa(c.count % 3)), nil
+}
+
+func TestAnObservedSystemIsLearned(t *testing.T) {
+	ab := automata.Letters(2)
+	box := learners.FromSystem(learners.Problem{Kind: automata.Moore, Alphabet: ab}, &counter{})
+	want := must(automata.NewMoore(automata.Table{Alphabet: ab, States: 3, Next: []int{1, 0, 2, 1, 0, 2}}, []string{"0", "1", "2"}))
+	checkEquivalent(t, want, must(lsharp.Learn(t.Context(), conformance.Tester{ExtraStates: 1}.Teacher(learners.NewCache(box)))))
+}

@@ -26,6 +26,18 @@ func (r referee) distance(a, b automata.Automaton) (length int, known bool) {
 	return len(w), true
 }
 
+// equivalent fails, with this cause and a witness, if two automata differ.
+func (r referee) equivalent(a, b automata.Automaton, cause string) verdict {
+	switch length, known := r.distance(a, b); {
+	case !known:
+		return outside
+	case length < 0:
+		return holds
+	}
+	w, _, _ := automata.Distinguish(r.ctx, a, b)
+	return fails("%s", cause).on(w, a, b)
+}
+
 func (r referee) size(a automata.Automaton) (size int, known bool) {
 	if a.Size() <= 40 {
 		size, known = naiveSize(a)
@@ -91,14 +103,7 @@ func minimizerSubject(name string, minimize func(context.Context, automata.Autom
 	}
 	return component(name, p, onlyNaive, run, append([]rule[*call]{
 		{property{name: rightResult}, func(c *call) verdict {
-			switch length, known := c.distance(c.Target, c.result); {
-			case !known:
-				return outside
-			case length < 0:
-				return holds
-			}
-			w, _, _ := automata.Distinguish(c.ctx, c.Target, c.result)
-			return fails("the result differs from the automaton given").on(w, c.Target, c.result)
+			return c.equivalent(c.Target, c.result, "the result differs from the automaton given")
 		}},
 		{property{name: "minimal-result", level: byDefault}, func(c *call) verdict {
 			size, known := c.referee.size(c.Target)
@@ -142,14 +147,7 @@ func (c *call) rightVerdict() verdict {
 		}
 		return demand(!v.witness.want.Equal(v.witness.got), "the automata agree on its witness").on(c.word, c.Target, c.Other)
 	}
-	switch length, known := c.distance(c.Target, c.Other); {
-	case !known:
-		return outside
-	case length < 0:
-		return holds
-	}
-	w, _, _ := automata.Distinguish(c.ctx, c.Target, c.Other)
-	return fails("it found no difference, but there is one").on(w, c.Target, c.Other)
+	return c.equivalent(c.Target, c.Other, "it found no difference, but there is one")
 }
 
 // ConformanceTester returns the subject for a function that tests a black box against

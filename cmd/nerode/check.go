@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 	"sync/atomic"
 
 	"github.com/spf13/cobra"
@@ -36,20 +37,21 @@ func addSuiteFlags(cmd *cobra.Command, out string) *suiteFlags {
 	return s
 }
 
-func builtinNames() (names []string) {
+var builtinNames = sync.OnceValue(func() (names []string) {
 	for _, s := range props.Builtin() {
 		names = append(names, s.Name())
 	}
 	return names
-}
+})
 
 func builtinSubjects(names []string) (subjects []props.Subject, err error) {
+	all := props.Builtin()
 	for _, name := range names {
 		i := slices.Index(builtinNames(), strings.ToLower(name))
 		if i < 0 {
 			return nil, fmt.Errorf("unknown learner %q: want one of %s", name, strings.Join(builtinNames(), ", "))
 		}
-		subjects = append(subjects, props.Builtin()[i])
+		subjects = append(subjects, all[i])
 	}
 	return subjects, nil
 }
