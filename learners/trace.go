@@ -26,3 +26,12 @@ func ShowBasis(ctx context.Context, b Basis) {
 		watch(b)
 	}
 }
+
+// A Round is one equivalence query.
+type Round struct {
+	Hypothesis automata.Automaton
+	// Counterexample is nil if the teacher gave none.
+	Counterexample *Counterexample
+	// Basis is what the learner showed for the hypothesis, or nil.
+	Basis *Basis
+}
