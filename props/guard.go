@@ -49,7 +49,7 @@ func newGuard(t trial) *guard { return &guard{trial: t, words: map[uint64]bool{}
 func (g *guard) run(parent context.Context, subject func(context.Context) error) error {
 	ctx, cancel := context.WithCancel(parent)
 	defer cancel()
-	ctx = protocol.WatchStderr(ctx, func(text string) { g.locked(func() { g.stderr = text }) })
+	ctx = protocol.WithTrace(ctx, protocol.Trace{Stderr: func(text string) { g.locked(func() { g.stderr = text }) }})
 	g.start, g.heard = time.Now(), time.Now()
 	done := make(chan error, 1)
 	go func() {

@@ -23,7 +23,7 @@ type BlackBox struct {
 func StartBlackBox(command string, p learners.Problem, silence time.Duration) (*BlackBox, error) {
 	child, err := startProcess(command)
 	if err != nil {
-		return nil, fmt.Errorf("%w: %w", ErrCommand, err)
+		return nil, err
 	}
 	ask := func(ctx context.Context, question message) (message, error) {
 		reply, err := child.exchange(ctx, question, silence)

@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 )
@@ -23,8 +24,19 @@ type process struct {
 	exited        chan struct{}
 }
 
-// startProcess runs a command line in the system's shell.
+// startProcess runs a command line in the system's shell. Its error wraps [ErrCommand].
 func startProcess(command string) (*process, error) {
+	if strings.TrimSpace(command) == "" {
+		return nil, fmt.Errorf("%w: it is empty", ErrCommand)
+	}
+	p, err := spawn(shell(command))
+	if err != nil {
+		return nil, fmt.Errorf("%w: %w", ErrCommand, err)
+	}
+	return p, nil
+}
+
+func spawn(cmd *exec.Cmd) (*process, error) {
 	childIn, stdin, err := os.Pipe()
 	if err != nil {
 		return nil, err
@@ -37,8 +49,10 @@ func startProcess(command string) (*process, error) {
 	}
 	defer childOut.Close()
 
-	p := &process{conn: newConn(stdout, stdin), cmd: shell(command), stdin: stdin, stdout: stdout, exited: make(chan struct{})}
-	p.cmd.Stdin, p.cmd.Stdout, p.cmd.Stderr = childIn, childOut, &p.stderr
+	p := &process{conn: newConn(stdout, stdin), cmd: cmd, stdin: stdin, stdout: stdout, exited: make(chan struct{})}
+	p.cmd.Stdin = childIn
+	p.cmd.Stdout = childOut
+	p.cmd.Stderr = &p.stderr
 	p.cmd.WaitDelay = grace / 4 // a descendant may hold standard error open
 	if err := p.cmd.Start(); err != nil {
 		stdin.Close()

@@ -14,7 +14,7 @@ import (
 	"github.com/nerode/nerode/learners"
 )
 
-// ErrCommand is wrapped by the error for a command that could not be started.
+// ErrCommand is wrapped by the error for a command that is blank or could not be started.
 var ErrCommand = errors.New("cannot run the command")
 
 // A Remote is a learner in another process. It is safe for concurrent use: each
@@ -40,14 +40,6 @@ func (r *Remote) Close() {
 	}
 	closing.Wait()
 	r.idle = nil
-}
-
-type stderrKey struct{}
-
-// WatchStderr returns a context under which a [Remote] calls watch at the end of
-// each case, with the last 16 KB that the process wrote to standard error.
-func WatchStderr(ctx context.Context, watch func(text string)) context.Context {
-	return context.WithValue(ctx, stderrKey{}, watch)
 }
 
 // Learn is a [learners.Learner] that passes the child's questions to t.
@@ -101,13 +93,17 @@ func (r *Remote) Recover(ctx context.Context, o learners.Oracle) (recovery *lear
 
 // converse runs one case. It ends with "equivalent", or when answer has no reply.
 func (r *Remote) converse(ctx context.Context, reply message, answer func(message) (message, error)) error {
-	p, used, err := r.take()
+	trace := traceOf(ctx)
+	p, used, err := r.take(trace)
 	if err != nil {
-		return fmt.Errorf("%w: %w", ErrCommand, err)
+		return err
 	}
 	for first := true; err == nil && reply.Type != "" && reply.Type != typeEquivalent; first = false {
 		var question message
 		question, err = p.exchange(ctx, reply, 0)
+		if first && !used && (err == nil || errors.Is(err, ErrMalformed)) {
+			trace.Ready()
+		}
 		switch {
 		case err == nil:
 			reply, err = answer(question)
@@ -128,10 +124,7 @@ func (r *Remote) converse(ctx context.Context, reply message, answer func(messag
 	if err != nil {
 		p.close()
 	}
-	stderr := p.stderr.take()
-	if watch, ok := ctx.Value(stderrKey{}).(func(string)); ok {
-		watch(stderr)
-	}
+	trace.Stderr(p.stderr.take())
 	if err == nil {
 		r.put(ctx, p)
 	}
@@ -141,15 +134,26 @@ func (r *Remote) converse(ctx context.Context, reply message, answer func(messag
 // commandNotRun knows the statuses by which sh and cmd.exe say so.
 func commandNotRun(status int) bool { return status == 126 || status == 127 || status == 9009 }
 
-func (r *Remote) take() (p *process, used bool, err error) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	if n := len(r.idle); n > 0 {
-		p, r.idle = r.idle[n-1], r.idle[:n-1]
+// take returns an idle process, or else a new one.
+func (r *Remote) take(trace Trace) (p *process, used bool, err error) {
+	if p := r.takeIdle(); p != nil {
 		return p, true, nil
 	}
+	trace.Launched()
 	p, err = startProcess(r.command)
 	return p, false, err
+}
+
+func (r *Remote) takeIdle() *process {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	last := len(r.idle) - 1
+	if last < 0 {
+		return nil
+	}
+	p := r.idle[last]
+	r.idle = r.idle[:last]
+	return p
 }
 
 // put keeps p for another case, unless the context may have killed it.
