@@ -28,13 +28,13 @@ func StartBlackBox(command string, p learners.Problem, silence time.Duration) (*
 	ask := func(ctx context.Context, question message) (message, error) {
 		reply, err := child.exchange(ctx, question, silence)
 		if err == nil && reply.Type != typeAnswers {
-			err = malformed("type", fmt.Errorf("%.40q is not answers", reply.Type))
+			err = wrongType(reply, "answers")
 		}
 		if err == nil || ctx.Err() != nil {
 			return reply, err
 		}
 		child.close()
-		if errors.Is(err, ErrExited) && commandNotRun(child.cmd.ProcessState.ExitCode()) {
+		if errors.Is(err, ErrExited) && child.commandNotRun() {
 			err = ErrCommand
 		}
 		if stderr := strings.TrimSpace(child.stderr.take()); stderr != "" {

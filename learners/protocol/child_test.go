@@ -1,6 +1,7 @@
 package protocol_test
 
 import (
+	"errors"
 	"runtime"
 	"strings"
 	"testing"
@@ -17,9 +18,10 @@ func must[T any](value T, err error) T {
 	return value
 }
 
-// The steps of a scripted child, which are shell commands.
+// hear is the step of a scripted child, a shell command, that reads a message.
 const hear = "read -r line"
 
+// say returns the step that sends a message.
 func say(line string) string { return "printf '%s\\n' '" + strings.ReplaceAll(line, "\n", " ") + "'" }
 
 // scripted returns a learner that takes these steps and then exits.
@@ -38,10 +40,19 @@ func eachCase(steps ...string) string {
 	return "while " + hear + "; do\n" + strings.Join(steps, "\n") + "\ndone"
 }
 
-// zeroTeacher teaches the zero function over a and b.
+func expectMalformed(t *testing.T, err error, want string) {
+	t.Helper()
+	if !errors.Is(err, protocol.ErrMalformed) || !strings.Contains(err.Error(), want) {
+		t.Errorf("got %v, want a malformed message with %q", err, want)
+	}
+}
+
+func zeroFunction() *automata.Weighted {
+	return must(automata.NewWeighted(automata.Weights{Alphabet: automata.Letters(2)}))
+}
+
 func zeroTeacher() learners.Teacher {
-	zero := must(automata.NewWeighted(automata.Weights{Alphabet: automata.Letters(2)}))
-	return must(learners.Simulate(zero, learners.Examples{}))
+	return must(learners.Simulate(zeroFunction(), learners.Examples{}))
 }
 
 // Messages to the zeroTeacher.

@@ -51,7 +51,8 @@ func (c conn) receive() (m message, err error) {
 			continue
 		}
 		if line[0] != '{' {
-			return m, fmt.Errorf("%w: %.100q is not a JSON object (standard output is for messages; print to standard error)", ErrMalformed, line)
+			const advice = "standard output is for messages; print to standard error"
+			return m, fmt.Errorf("%w: %.100q is not a JSON object (%s)", ErrMalformed, line, advice)
 		}
 		if err := json.Unmarshal(line, &m); err != nil {
 			return m, fmt.Errorf("%w: %.100q: %w", ErrMalformed, line, err)

@@ -10,7 +10,7 @@ import (
 	"github.com/nerode/nerode/learners/protocol"
 )
 
-// A program would pass os.Stdin. Package props tests both sides against each other.
+// A program would pass os.Stdin.
 func ExampleServe() {
 	suite := strings.NewReader(`{"type": "start", "kind": "dfa", "alphabet": ["a"], "max_states": 1}
 		{"type": "answers", "values": [true]}

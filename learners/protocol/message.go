@@ -35,6 +35,7 @@ const (
 	typeStep           messageType = "step"
 	typeStatistical    messageType = "statistical"
 	typeAnswers        messageType = "answers"
+	typeBasis          messageType = "basis"
 	typeEquivalence    messageType = "equivalence"
 	typeCounterexample messageType = "counterexample"
 	typeEquivalent     messageType = "equivalent"
@@ -58,8 +59,11 @@ type message struct {
 	Symbol     *string        `json:"symbol,omitzero"`
 	Values     jsontext.Value `json:"values,omitzero"`
 	Word       []string       `json:"word,omitzero"`
+	Rows       jsontext.Value `json:"rows,omitzero"`
+	Columns    jsontext.Value `json:"columns,omitzero"`
 	Hypothesis jsontext.Value `json:"hypothesis,omitzero"`
 	Certain    bool           `json:"certain,omitzero"`
+	Fit        jsontext.Value `json:"fit,omitzero"`
 }
 
 func startMessage(p learners.Problem) message {
@@ -83,6 +87,10 @@ var errMissing = errors.New("the key is missing")
 
 func malformed(key string, err error) error {
 	return fmt.Errorf("%w: %s: %w", ErrMalformed, key, err)
+}
+
+func wrongType(m message, want string) error {
+	return malformed("type", fmt.Errorf("%.40q is not %s", m.Type, want))
 }
 
 // decodeList reads the list under a key of a message.

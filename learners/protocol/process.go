@@ -49,7 +49,13 @@ func spawn(cmd *exec.Cmd) (*process, error) {
 	}
 	defer childOut.Close()
 
-	p := &process{conn: newConn(stdout, stdin), cmd: cmd, stdin: stdin, stdout: stdout, exited: make(chan struct{})}
+	p := &process{
+		conn:   newConn(stdout, stdin),
+		cmd:    cmd,
+		stdin:  stdin,
+		stdout: stdout,
+		exited: make(chan struct{}),
+	}
 	p.cmd.Stdin = childIn
 	p.cmd.Stdout = childOut
 	p.cmd.Stderr = &p.stderr
@@ -71,22 +77,48 @@ func spawn(cmd *exec.Cmd) (*process, error) {
 // if the context ends first, or a positive limit of silence passes.
 func (p *process) exchange(ctx context.Context, m message, silence time.Duration) (message, error) {
 	if silence > 0 {
+		cause := fmt.Errorf("%w after %s (does it flush its output?)", ErrSilent, silence)
 		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeoutCause(ctx, silence, fmt.Errorf("%w after %s (does it flush its output?)", ErrSilent, silence))
+		ctx, cancel = context.WithTimeoutCause(ctx, silence, cause)
 		defer cancel()
 	}
+	p.tell(ctx, m)
+	return p.hear(ctx)
+}
+
+// tell sends a message. It kills the child if the context ends first. A child that
+// has gone is found out by hear, which first returns all that the child had sent.
+func (p *process) tell(ctx context.Context, m message) {
 	stop := context.AfterFunc(ctx, p.kill)
-	// A child that has ended may have said why, so read even if sending fails.
+	defer stop()
 	_ = p.send(m)
-	reply, err := p.receive()
+}
+
+// hear returns the child's next message. It kills the child if the context ends first.
+func (p *process) hear(ctx context.Context) (message, error) {
+	stop := context.AfterFunc(ctx, p.kill)
+	m, err := p.receive()
 	switch {
 	case !stop():
 		return message{}, context.Cause(ctx)
 	case err == nil || errors.Is(err, ErrMalformed):
-		return reply, err
+		return m, err
 	}
 	p.close()
 	return message{}, fmt.Errorf("%w (%s)", ErrExited, p.cmd.ProcessState)
+}
+
+// The exit statuses by which a shell says that it could not run a command.
+const (
+	shNotExecutable = 126
+	shNotFound      = 127
+	cmdExeNotFound  = 9009
+)
+
+// commandNotRun reports whether the shell, which must have exited, gave such a status.
+func (p *process) commandNotRun() bool {
+	status := p.cmd.ProcessState.ExitCode()
+	return status == shNotExecutable || status == shNotFound || status == cmdExeNotFound
 }
 
 // close ends the child's input, and kills it unless it then exits.

@@ -1,10 +1,11 @@
 package protocol
 
 import (
+	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"io"
+	"sync"
 
 	"github.com/nerode/nerode/automata"
 	"github.com/nerode/nerode/automata/field"
@@ -18,42 +19,70 @@ var errStopped = errors.New("the suite stopped the case")
 // Serve plays the learner's side of the protocol until the end of the input. A
 // main function that calls it with standard input and output can be run by
 // "nerode check --exec", where a crash or a hang takes nothing else with it.
+//
+// Each basis that the learner gives to [learners.ShowBasis] is sent at once.
 func Serve(ctx context.Context, in io.Reader, out io.Writer, learn learners.Learner) error {
-	return serve(in, out, func(s *suite, start message) (result message, err error) {
-		t := wireTeacher{learners.Problem{Kind: start.Kind, Alphabet: s.alphabet, Steps: start.Kind == automata.Mealy}, s.ask}
-		if start.MaxStates != nil {
-			t.problem.MaxStates = *start.MaxStates
-		}
-		if start.Kind == automata.Multiplicity {
-			if t.problem.Field, err = field.Parse(start.Field); err != nil {
-				return result, malformed("field", err)
-			}
-		}
-		learned, err := learn(ctx, t)
+	return serve(in, out, func(s *suite, start message) (message, error) {
+		problem, err := decodeProblem(start, s.alphabet)
 		if err != nil {
-			return result, err
+			return message{}, err
+		}
+		learned, err := learn(learners.WatchBasis(ctx, s.showBasis), wireTeacher{problem, s.ask})
+		if err != nil {
+			return message{}, err
 		}
 		return propose(typeResult, learned)
 	})
 }
 
-// ServeStatistical is [Serve] for a statistical learner.
+func decodeProblem(start message, alphabet automata.Alphabet) (p learners.Problem, err error) {
+	p = learners.Problem{Kind: start.Kind, Alphabet: alphabet, Steps: start.Kind == automata.Mealy}
+	if start.MaxStates != nil {
+		p.MaxStates = *start.MaxStates
+	}
+	if start.Kind == automata.Multiplicity {
+		if p.Field, err = field.Parse(start.Field); err != nil {
+			return p, malformed("field", err)
+		}
+	}
+	return p, nil
+}
+
+// ServeStatistical is [Serve] for a statistical learner. It sends the Fit of a
+// recovery with its machine.
 func ServeStatistical(ctx context.Context, in io.Reader, out io.Writer, learn learners.StatisticalLearner) error {
-	return serve(in, out, func(s *suite, start message) (result message, err error) {
+	return serve(in, out, func(s *suite, start message) (message, error) {
 		if start.Tolerance == nil {
-			return result, malformed("tolerance", errMissing)
+			return message{}, malformed("tolerance", errMissing)
 		}
-		recovery, err := learn(ctx, suiteOracle{s, learners.StatisticalProblem{Alphabet: s.alphabet, States: start.States, Tolerance: *start.Tolerance}})
+		problem := learners.StatisticalProblem{
+			Alphabet:  s.alphabet,
+			States:    start.States,
+			Tolerance: *start.Tolerance,
+		}
+		recovery, err := learn(ctx, wireOracle{problem, s.ask})
 		if err != nil {
-			return result, err
+			return message{}, err
 		}
-		result, err = propose(typeResult, recovery.Machine)
-		result.Certain = recovery.Certain
-		return result, err
+		return encodeRecovery(recovery, s.alphabet)
 	})
 }
 
-func serve(in io.Reader, out io.Writer, solve func(*suite, message) (result message, err error)) error {
+func encodeRecovery(r *learners.Recovery, alphabet automata.Alphabet) (message, error) {
+	if r == nil || r.Machine == nil {
+		return message{}, errors.New("the learner returned neither a machine nor an error")
+	}
+	result, err := propose(typeResult, r.Machine)
+	if err != nil {
+		return message{}, err
+	}
+	result.Certain = r.Certain
+	result.Fit, err = encodeFit(r.Fit, alphabet)
+	return result, err
+}
+
+// serve calls solve for each start message, and sends its result.
+func serve(in io.Reader, out io.Writer, solve func(s *suite, start message) (message, error)) error {
 	c := newConn(in, out)
 	for {
 		start, err := c.receive()
@@ -63,20 +92,14 @@ func serve(in io.Reader, out io.Writer, solve func(*suite, message) (result mess
 		case err != nil:
 			return err
 		case start.Type != typeStart:
-			return malformed("type", fmt.Errorf("%.40q is not start", start.Type))
+			return wrongType(start, "start")
 		}
-		s := &suite{conn: c}
-		if s.alphabet, err = automata.NewAlphabet(start.Alphabet...); err != nil {
+		alphabet, err := automata.NewAlphabet(start.Alphabet...)
+		if err != nil {
 			return malformed("alphabet", err)
 		}
-		result, err := solve(s, start)
-		if s.over {
-			continue
-		}
-		if err == nil {
-			err = c.send(result)
-		}
-		if err != nil {
+		s := &suite{conn: c, alphabet: alphabet}
+		if err := s.finish(solve(s, start)); err != nil {
 			return err
 		}
 	}
@@ -91,12 +114,22 @@ func propose(as messageType, a automata.Automaton) (message, error) {
 type suite struct {
 	conn
 	alphabet automata.Alphabet
-	over     bool
+
+	mu   sync.Mutex // a learner may show a basis from any goroutine
+	over bool
+	// basisErr says why a basis could not be sent. ShowBasis returns nothing, so the
+	// learner's next question fails with it, and so does the case.
+	basisErr error
 }
 
 func (s *suite) ask(_ context.Context, question message) (message, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
 	if s.over {
 		return message{}, errStopped
+	}
+	if s.basisErr != nil {
+		return message{}, s.basisErr
 	}
 	if err := s.send(question); err != nil {
 		return message{}, err
@@ -109,80 +142,32 @@ func (s *suite) ask(_ context.Context, question message) (message, error) {
 	return reply, err
 }
 
-// A wireTeacher asks the other side, which is the suite or a black box.
-type wireTeacher struct {
-	problem learners.Problem
-	ask     func(context.Context, message) (message, error)
+// showBasis sends nothing once the case is over, since the next case would read it.
+func (s *suite) showBasis(b learners.Basis) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.over || s.basisErr != nil {
+		return
+	}
+	m, err := encodeBasis(b, s.alphabet)
+	if err == nil {
+		err = s.send(m)
+	}
+	s.basisErr = err
 }
 
-func (t wireTeacher) Problem() learners.Problem { return t.problem }
-
-func (t wireTeacher) Membership(ctx context.Context, b learners.Batch) ([]automata.Value, error) {
-	words, err := encodeWords(t.problem.Alphabet, b)
-	if err != nil {
-		return nil, err
+// finish ends the case with what the learner returned, unless the suite has ended it.
+func (s *suite) finish(result message, err error) error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.over {
+		return nil
 	}
-	reply, err := t.ask(ctx, message{Type: typeMembership, Words: words})
-	if err != nil {
-		return nil, err
+	s.over = true
+	if err := cmp.Or(s.basisErr, err); err != nil {
+		return err
 	}
-	return decodeValues(t.problem, reply.Values, len(b.Queries))
-}
-
-func (t wireTeacher) Step(ctx context.Context, symbol int) (string, error) {
-	if err := t.problem.Alphabet.Check(automata.Word{symbol}); err != nil {
-		return "", err
-	}
-	reply, err := t.ask(ctx, message{Type: typeStep, Symbol: new(t.problem.Alphabet.Name(symbol))})
-	if err != nil {
-		return "", err
-	}
-	return stepOutput(reply)
-}
-
-func (t wireTeacher) Equivalence(ctx context.Context, hypothesis automata.Automaton) (*learners.Counterexample, error) {
-	question, err := propose(typeEquivalence, hypothesis)
-	if err != nil {
-		return nil, err
-	}
-	reply, err := t.ask(ctx, question)
-	if err != nil || reply.Type == typeEquivalent {
-		return nil, err
-	}
-	w, err := t.problem.Alphabet.Word(reply.Word...)
-	if err != nil {
-		return nil, malformed("word", err)
-	}
-	value, err := learners.Ask(ctx, t, w)
-	if err != nil {
-		return nil, err
-	}
-	return &learners.Counterexample{Word: w, Value: value}, nil
-}
-
-type suiteOracle struct {
-	*suite
-	problem learners.StatisticalProblem
-}
-
-func (o suiteOracle) Problem() learners.StatisticalProblem { return o.problem }
-
-func (o suiteOracle) Estimate(ctx context.Context, suffixes []automata.Word, states []int) ([][]float64, error) {
-	raw, err := encodeWords(o.alphabet, learners.Words(suffixes...))
-	if err != nil {
-		return nil, err
-	}
-	reply, err := o.ask(ctx, message{Type: typeStatistical, Suffixes: raw})
-	if err != nil {
-		return nil, err
-	}
-	rows, err := decodeList[[]float64]("values", reply.Values)
-	for i, row := range rows {
-		if states != nil {
-			rows[i] = each(len(states), func(j int) float64 { return row[states[j]] })
-		}
-	}
-	return rows, err
+	return s.send(result)
 }
 
 // ServeBlackBox answers membership and step messages from t until the end of the
