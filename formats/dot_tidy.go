@@ -11,7 +11,7 @@ import (
 
 // tidyStates hides the sinks of a machine and shades its other closed components.
 // A sink is a state that only loops. It stays if it accepts or has an output of its
-// own, is the start or is highlighted.
+// own, is the start, or is highlighted or marked.
 func (w *dotWriter) tidyStates(hidden []bool) {
 	m, ok := w.Automaton.(*automata.Machine)
 	if !ok {
@@ -20,7 +20,7 @@ func (w *dotWriter) tidyStates(hidden []bool) {
 	var sinks []string
 	for i, component := range m.ClosedComponents() {
 		if q := component[0]; len(component) == 1 && len(w.arcs(q)) > 0 && m.Kind() != automata.Moore && m.Kind() != automata.Semiautomaton &&
-			!m.Accepts(q) && q != m.Start() && !w.visited[q] {
+			!m.Accepts(q) && q != m.Start() && !w.visited[q] && !w.markedStates[q] {
 			hidden[q], sinks = true, append(sinks, w.name(q))
 		} else if len(component) < m.Size() {
 			fmt.Fprintf(w, "  subgraph cluster_%d {\n    style=\"rounded,filled\"; color=\"#e7f0fa\"; label=\"closed\"; fontsize=10;\n   ", i)
@@ -36,24 +36,27 @@ func (w *dotWriter) tidyStates(hidden []bool) {
 }
 
 // tidyEdges draws one edge to each successor of q, with a line for each output.
+// Marked transitions get an edge of their own, so that no other symbol is in colour.
 func (w *dotWriter) tidyEdges(q int, hidden []bool) {
 	arcs := slices.Clone(w.arcs(q))
 	for len(arcs) > 0 {
 		to := arcs[0].to
+		marked := w.isMarked(q, arcs[0])
 		var (
 			outputs []string
 			inputs  = map[string][]string{}
-			lit     bool
+			lit     = marked
 		)
 		arcs = slices.DeleteFunc(arcs, func(a arc) bool {
-			if a.to == to {
+			merged := a.to == to && w.isMarked(q, a) == marked
+			if merged {
 				if inputs[a.output] == nil {
 					outputs = append(outputs, a.output)
 				}
 				inputs[a.output] = append(inputs[a.output], shorten(w.Alphabet().Name(a.symbol)))
 				lit = lit || w.onPath[step{q, a}]
 			}
-			return a.to == to
+			return merged
 		})
 		if hidden[q] || to != automata.None && hidden[to] {
 			continue

@@ -16,6 +16,10 @@ import (
 type DOTOptions struct {
 	// Highlight, if not nil, is a word whose path is drawn in colour.
 	Highlight automata.Word
+	// MarkedStates and MarkedTransitions are drawn in colour too. In a multiplicity
+	// automaton a transition is every edge that leaves its state on its symbol.
+	MarkedStates      []int
+	MarkedTransitions []automata.Transition
 	// Tidy makes a picture for looking at, which cannot be read back: it merges
 	// parallel edges, hides sinks and shades closed components.
 	Tidy bool
@@ -99,6 +103,9 @@ func WriteDOT(out io.Writer, a automata.Automaton, o DOTOptions) error {
 	if err := a.Alphabet().Check(o.Highlight); err != nil {
 		return err
 	}
+	if err := w.indexMarked(); err != nil {
+		return err
+	}
 	w.chooseIDs()
 	w.tracePath()
 	w.header()
@@ -118,7 +125,7 @@ func WriteDOT(out io.Writer, a automata.Automaton, o DOTOptions) error {
 		}
 		for _, arc := range w.arcs(q) {
 			label, exact := w.edgeLabel(arc)
-			w.edge(q, arc.to, quote(dot.Escape(label, false))+exact, w.onPath[step{q, arc}])
+			w.edge(q, arc.to, quote(dot.Escape(label, false))+exact, w.onPath[step{q, arc}] || w.isMarked(q, arc))
 		}
 	}
 	w.marks()
@@ -136,6 +143,9 @@ type dotWriter struct {
 	reached    map[int]bool // where the highlighted word ends
 	visited    map[int]bool
 	unresolved bool
+
+	markedStates      map[int]bool
+	markedTransitions map[automata.Transition]bool
 }
 
 type step struct {
@@ -160,6 +170,30 @@ func (w *dotWriter) chooseIDs() {
 		}
 		w.ids[q] = name
 	}
+}
+
+// indexMarked checks the marked states and transitions, and makes sets of them.
+func (w *dotWriter) indexMarked() error {
+	isState := func(q int) bool { return q >= 0 && q < w.figure.Size() }
+	w.markedStates = map[int]bool{}
+	for _, q := range w.MarkedStates {
+		if !isState(q) {
+			return fmt.Errorf("cannot mark state %d of %d", q, w.figure.Size())
+		}
+		w.markedStates[q] = true
+	}
+	w.markedTransitions = map[automata.Transition]bool{}
+	for _, t := range w.MarkedTransitions {
+		if !isState(t.State) || t.Symbol < 0 || t.Symbol >= w.Alphabet().Len() {
+			return fmt.Errorf("cannot mark the transition of state %d on symbol %d: there is none", t.State, t.Symbol)
+		}
+		w.markedTransitions[t] = true
+	}
+	return nil
+}
+
+func (w *dotWriter) isMarked(from int, a arc) bool {
+	return w.markedTransitions[automata.Transition{State: from, Symbol: a.symbol}]
 }
 
 func (w *dotWriter) tracePath() {
@@ -262,7 +296,7 @@ func (w *dotWriter) node(q int) {
 		label = dot.Escape(label, false)
 	}
 	w.WriteString("  " + w.ids[q] + " [label=" + quote(label) + ", shape=" + shape + exact)
-	if w.visited[q] {
+	if w.visited[q] || w.markedStates[q] {
 		w.WriteString(highlight)
 	}
 	if w.reached[q] {
