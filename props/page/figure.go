@@ -33,6 +33,8 @@ type Figure struct {
 	// States and Transitions are red in both the picture and the table.
 	States      []int
 	Transitions []automata.Transition
+
+	repeated bool // the page shows it often, so its table is folded away
 }
 
 type figureView struct {
@@ -64,11 +66,15 @@ func (f Figure) view(g *gallery) figureView {
 	case *automata.Weighted:
 		table = f.weightTable(a)
 	}
-	return figureView{Title: f.Title, Picture: f.picture(g), Table: table.cut(), Open: len(table.Rows) <= maxOpenRows}
+	open := len(table.Rows) <= maxOpenRows && !f.repeated
+	return figureView{Title: f.Title, Picture: f.picture(g), Table: table.cut(), Open: open}
 }
 
 func (f Figure) picture(g *gallery) *picture {
 	size := f.Automaton.Size()
+	if size == 0 && f.Automaton.Kind() == automata.Multiplicity {
+		return &picture{Note: "It has no states, so it gives every word the weight 0."}
+	}
 	if size == 0 {
 		return &picture{Note: "It has no states."}
 	}

@@ -85,7 +85,8 @@ func (r run) successors(ctx context.Context, b learners.Basis, columns []Cell) (
 	for _, x := range b.Rows {
 		for symbol := range alphabet.Len() {
 			words = append(words, append(slices.Clip(x), symbol))
-			t.Rows = append(t.Rows, Cell{Text: alphabet.Format(x) + " · " + alphabet.Format(automata.Word{symbol})})
+			heading := alphabet.Format(x) + " · " + alphabet.Format(automata.Word{symbol})
+			t.Rows = append(t.Rows, Cell{Text: heading})
 		}
 	}
 	matrix, err := r.matrix(ctx, learners.Basis{Rows: words, Columns: b.Columns})
@@ -162,8 +163,9 @@ func blame(line string, headings []Cell, indices []int) string {
 		headings[i].Mark = Wrong
 		names[k] = fmt.Sprintf("%d (%s)", i+1, headings[i].Text)
 	}
+	list := strings.Join(names, ", ")
 	if len(names) == 1 {
-		return fmt.Sprintf("Its %s %s is zero or a combination of the %[1]ss before it.", line, names[0])
+		return fmt.Sprintf("Its %s %s is zero or a combination of the %[1]ss before it.", line, list)
 	}
-	return fmt.Sprintf("Its %ss %s are each zero or a combination of the %[1]ss before.", line, strings.Join(names, ", "))
+	return fmt.Sprintf("Its %ss %s are each zero or a combination of the %[1]ss before.", line, list)
 }

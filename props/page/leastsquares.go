@@ -68,7 +68,9 @@ func leastSquares(ctx context.Context, t *truth.Truth, oracle learners.Oracle, f
 	return sections
 }
 
-func analyse(ctx context.Context, t *truth.Truth, oracle learners.Oracle, fit *learners.Fit) (*truth.Analysis, error) {
+func analyse(
+	ctx context.Context, t *truth.Truth, oracle learners.Oracle, fit *learners.Fit,
+) (*truth.Analysis, error) {
 	if oracle == nil {
 		return nil, errors.New("there is no oracle to rebuild them from")
 	}

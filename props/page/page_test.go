@@ -106,7 +106,8 @@ func TestACutTableKeepsWhatIsMarked(t *testing.T) {
 	large := page.Figure{Automaton: uniform(100, 20), Transitions: []automata.Transition{{State: 99, Symbol: 19}}}
 	wantText(t, []page.Section{blocks(page.Figures{large})},
 		"no picture: it has 100 states", "wrong:t", "wrong:99 / reject",
-		"wrong:"+strconv.Itoa(uniform(100, 20).Next(99, 19)), "leaves out 60 of its 100 rows and 4 of its 20 columns")
+		"wrong:"+strconv.Itoa(uniform(100, 20).Next(99, 19)),
+		"leaves out 60 of its 100 rows and 8 of its 20 columns")
 	wantText(t, []page.Section{blocks(page.Figures{{Automaton: uniform(30, 20)}})}, "edges, and at most 160")
 }
 
@@ -146,9 +147,11 @@ func numeral() *automata.Weighted {
 
 // refuted returns the round in which the zero function is refuted on b.
 func refuted(b *learners.Basis) learners.Round {
+	zero := automata.Weights{Field: field.Q(), Alphabet: automata.Letters(2)}
+	w := automata.Word{1}
 	return learners.Round{
-		Hypothesis:     must(automata.NewWeighted(automata.Weights{Field: field.Q(), Alphabet: automata.Letters(2)})),
-		Counterexample: &learners.Counterexample{Word: automata.Word{1}, Value: must(numeral().Value(automata.Word{1}))},
+		Hypothesis:     must(automata.NewWeighted(zero)),
+		Counterexample: &learners.Counterexample{Word: w, Value: must(numeral().Value(w))},
 		Basis:          b,
 	}
 }
@@ -171,7 +174,8 @@ func TestRoundsShowTheHankelMatrix(t *testing.T) {
 	wantText(t, page.Rounds(t.Context(), numeral(), rounds, singular), wants...)
 
 	box := must(learners.Simulate(numeral(), learners.Examples{}))
-	if text := wantText(t, page.BlackBoxRounds(t.Context(), box, rounds, singular), wants...); strings.Contains(text, "Target") {
+	text := wantText(t, page.BlackBoxRounds(t.Context(), box, rounds, singular), wants...)
+	if strings.Contains(text, "Target") {
 		t.Error("a black box is drawn")
 	}
 }
@@ -180,7 +184,8 @@ func TestALongRunKeepsItsLastRounds(t *testing.T) {
 	rounds := slices.Repeat([]learners.Round{refuted(nil)}, 30)
 	wantText(t, page.Rounds(t.Context(), numeral(), rounds, nil),
 		"Round 6 ", "Rounds 7 to 24 The page leaves out 18 of the 30", "Round 25 ", "Round 30 ")
-	if text := wantText(t, page.Rounds(t.Context(), numeral(), rounds[:12], nil)); strings.Contains(text, "leaves out") {
+	text := wantText(t, page.Rounds(t.Context(), numeral(), rounds[:12], nil))
+	if strings.Contains(text, "leaves out") {
 		t.Error("twelve rounds are cut")
 	}
 }

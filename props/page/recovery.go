@@ -13,7 +13,9 @@ import (
 // Recovery shows a statistical learner's result beside the target's closed component. If
 // the result has a fit, it also shows the working of least squares, rebuilt from the oracle,
 // which must answer as it answered the learner. The recovery may be nil.
-func Recovery(ctx context.Context, target *automata.Machine, oracle learners.Oracle, r *learners.Recovery) []Section {
+func Recovery(
+	ctx context.Context, target *automata.Machine, oracle learners.Oracle, r *learners.Recovery,
+) []Section {
 	const heading = "The closed component and the result"
 	if r == nil {
 		r = &learners.Recovery{}
@@ -70,12 +72,13 @@ func compare(t *truth.Truth, result *automata.Machine) []Block {
 		want.Transitions = append(want.Transitions, pair.A)
 		got.Transitions = append(got.Transitions, pair.B)
 	}
+	quotedName := func(q int) string { return strconv.Quote(result.Name(q)) }
 	return []Block{
 		Text("The result is not the closed component. A state that only one of them has is red, and so is a " +
 			"wrong transition, on both sides. An unresolved transition is a dashed edge."),
 		Facts{
 			{"missing states", join(d.OnlyInA, t.Describe)},
-			{"transient states in the result", join(d.OnlyInB, func(q int) string { return strconv.Quote(result.Name(q)) })},
+			{"transient states in the result", join(d.OnlyInB, quotedName)},
 		},
 		Figures{want, got},
 		Tables{

@@ -114,7 +114,7 @@ func (r run) figures(hypothesis automata.Automaton, path automata.Word) Figures 
 		legend = ", with the counterexample's path in red"
 	}
 	return Figures{
-		{Title: "Target" + legend, Automaton: r.target, Word: path},
+		{Title: "Target" + legend, Automaton: r.target, Word: path, repeated: true},
 		{Title: "Hypothesis", Automaton: hypothesis, Word: path},
 	}
 }

@@ -10,7 +10,7 @@ import (
 // A table is cut to about what one screen can show.
 const (
 	maxRows    = 40
-	maxColumns = 16
+	maxColumns = 12
 )
 
 // A Table is a grid with a heading for each row and column. Of a large one the page shows

@@ -72,8 +72,8 @@ func (t *Truth) WellFormed(fit *learners.Fit) error {
 		return err
 	}
 	if (fit.FullRank || len(fit.Solution) > 0) && !t.hasSolution(fit) {
-		return fmt.Errorf("the fit's solution has the wrong shape: it needs a %[1]d×%[1]d matrix for each of %d symbols",
-			len(fit.States), t.Machine.Alphabet().Len())
+		return fmt.Errorf("the fit's solution has the wrong shape: it needs %d matrices of %[2]d×%[2]d",
+			t.Machine.Alphabet().Len(), len(fit.States))
 	}
 	for symbol, z := range fit.Solution {
 		if slices.ContainsFunc(z, math.IsNaN) {
@@ -90,7 +90,7 @@ func (t *Truth) checkLabels(fit *learners.Fit) error {
 	listed := make([]bool, t.Machine.Size())
 	for _, q := range fit.States {
 		if q < 0 || q >= len(listed) {
-			return fmt.Errorf("the fit lists a state that the target lacks: %d is not one of its %d", q, len(listed))
+			return fmt.Errorf("the fit lists a state that the target lacks: %d of %d", q, len(listed))
 		}
 		if listed[q] {
 			return fmt.Errorf("the fit lists a state twice: %q", t.Machine.Name(q))

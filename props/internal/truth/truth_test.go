@@ -175,20 +175,50 @@ func TestCheckFit(t *testing.T) {
 			spoil(f)
 			reverse(f)
 		}, true, `the solution breaks the error bound: the column of state "q3" under "b"`},
-		"infinite":    {func(f *learners.Fit) { f.Solution[0][0] = math.Inf(-1) }, true, "the solution breaks the error"},
-		"boastful":    {func(f *learners.Fit) { f.ErrorBound = 1e-9 }, true, "the solution breaks the learner's own"},
-		"no bound":    {func(f *learners.Fit) { f.ErrorBound = math.Inf(1) }, true, ""},
-		"NaN":         {func(f *learners.Fit) { f.Solution[0][4] = math.NaN() }, true, "the fit's solution holds a NaN"},
-		"NaN bound":   {func(f *learners.Fit) { f.ErrorBound = math.NaN() }, true, "the fit's error bound is NaN"},
-		"short":       {func(f *learners.Fit) { f.Solution[1] = nil }, true, "the fit's solution has the wrong shape"},
-		"no solution": {func(f *learners.Fit) { f.Solution = nil }, true, "the fit's solution has the wrong shape"},
-		"bad state":   {func(f *learners.Fit) { f.States[0] = 4 }, true, "the fit lists a state that the target lacks"},
-		"negative":    {func(f *learners.Fit) { f.States[0] = -1 }, true, "the fit lists a state that the target lacks"},
-		"twice":       {func(f *learners.Fit) { f.States[0] = 2 }, true, "the fit lists a state twice"},
-		"bad suffix":  {func(f *learners.Fit) { f.Suffixes[1] = automata.Word{2} }, true, "the fit has a suffix"},
-		"transient":   {func(f *learners.Fit) { f.States[0] = 0 }, false, ""},
-		"few rows":    {func(f *learners.Fit) { f.Suffixes = f.Suffixes[:2] }, false, ""},
-		"deficient":   {func(f *learners.Fit) { *f = learners.Fit{States: f.States} }, false, ""},
+		"infinite": {
+			func(f *learners.Fit) { f.Solution[0][0] = math.Inf(-1) },
+			true, "the solution breaks the error",
+		},
+		"boastful": {
+			func(f *learners.Fit) { f.ErrorBound = 1e-9 },
+			true, "the solution breaks the learner's own",
+		},
+		"no bound": {func(f *learners.Fit) { f.ErrorBound = math.Inf(1) }, true, ""},
+		"NaN": {
+			func(f *learners.Fit) { f.Solution[0][4] = math.NaN() },
+			true, "the fit's solution holds a NaN",
+		},
+		"NaN bound": {
+			func(f *learners.Fit) { f.ErrorBound = math.NaN() },
+			true, "the fit's error bound is NaN",
+		},
+		"short": {
+			func(f *learners.Fit) { f.Solution[1] = nil },
+			true, "the fit's solution has the wrong shape",
+		},
+		"no solution": {
+			func(f *learners.Fit) { f.Solution = nil },
+			true, "the fit's solution has the wrong shape",
+		},
+		"bad state": {
+			func(f *learners.Fit) { f.States[0] = 4 },
+			true, "the fit lists a state that the target lacks",
+		},
+		"negative": {
+			func(f *learners.Fit) { f.States[0] = -1 },
+			true, "the fit lists a state that the target lacks",
+		},
+		"twice": {
+			func(f *learners.Fit) { f.States[0] = 2 },
+			true, "the fit lists a state twice",
+		},
+		"bad suffix": {
+			func(f *learners.Fit) { f.Suffixes[1] = automata.Word{2} },
+			true, "the fit has a suffix",
+		},
+		"transient": {func(f *learners.Fit) { f.States[0] = 0 }, false, ""},
+		"few rows":  {func(f *learners.Fit) { f.Suffixes = f.Suffixes[:2] }, false, ""},
+		"deficient": {func(f *learners.Fit) { *f = learners.Fit{States: f.States} }, false, ""},
 	} {
 		fit := must(statistical.LeastSquares(ctx, oracle)).Fit
 		c.edit(fit)
