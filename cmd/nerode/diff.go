@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"text/tabwriter"
@@ -29,13 +30,18 @@ apart. The exit status is 0 if they are equivalent and 1 if they differ.
 Symbols are matched by name. A symbol that only one has is a missing transition in
 the other. There a DFA rejects, a weight is 0, and an output is undefined, which
 differs from every output. A DFA can be compared with a multiplicity automaton,
-and a Moore machine with a Mealy machine, from the first symbol on.`,
+and a Moore machine with a Mealy machine, from the first symbol on.
+
+Semiautomata have no outputs, so they are compared by the names of their states.
+Beside a semiautomaton, a machine stands for the closed component that its start
+reaches. An unresolved transition is a difference.`,
 		Example: `  nerode diff expected.dot learned.json
-  nerode diff old.dot new.dot -o witness.svg`,
+  nerode diff old.dot new.dot -o witness.svg
+  nerode diff target.dot component.dot`,
 		Args: cobra.ExactArgs(2),
 	}
 	in, out, asJSON := inputFlags(cmd), outputFlags(cmd), jsonFlag(cmd)
-	cmd.Flags().Lookup("output").Usage = "draw A, with the witness's path in red, to this `file`"
+	cmd.Flags().Lookup("output").Usage = "draw A, with the difference in red, to this `file`"
 	cmd.RunE = func(_ *cobra.Command, paths []string) error {
 		a, err := in.read(paths[0])
 		if err != nil {
@@ -45,33 +51,49 @@ and a Moore machine with a Mealy machine, from the first symbol on.`,
 		if err != nil {
 			return err
 		}
-		d := difference{OnlyInA: onlyIn(a, b), OnlyInB: onlyIn(b, a)}
-		if a, b, err = automata.Align(a, b); err != nil {
-			return err
+		if a.Kind() == automata.Semiautomaton || b.Kind() == automata.Semiautomaton {
+			return diffTables(cmd, paths, a, b, out, *asJSON)
 		}
-		w, differ, err := automata.Distinguish(cmd.Context(), a, b)
-		if err != nil {
-			return err
-		}
-		if d.Equivalent = !differ; differ {
-			d.Witness, d.A, d.B = a.Alphabet().Spell(w), &jsonValue{valueOf(a, w)}, &jsonValue{valueOf(b, w)}
-		}
-		if *asJSON {
-			err = printJSON(cmd, d)
-		} else {
-			err = d.print(cmd, paths, a, b, w)
-		}
-		if err != nil || !differ {
-			return err
-		}
-		if out.Highlight = w; out.path != "" {
-			if err := out.write(a); err != nil {
-				return err
-			}
-		}
-		return errReported
+		return diffValues(cmd, paths, a, b, out, *asJSON)
 	}
 	return cmd
+}
+
+// diffValues compares two automata by the values that they give to words.
+func diffValues(cmd *cobra.Command, paths []string, a, b automata.Automaton, out *output, asJSON bool) error {
+	d := difference{OnlyInA: onlyIn(a, b), OnlyInB: onlyIn(b, a)}
+	a, b, err := automata.Align(a, b)
+	if err != nil {
+		return err
+	}
+	w, differ, err := automata.Distinguish(cmd.Context(), a, b)
+	if err != nil {
+		return err
+	}
+	d.Equivalent = !differ
+	if differ {
+		d.Witness = a.Alphabet().Spell(w)
+		d.A = &jsonValue{valueOf(a, w)}
+		d.B = &jsonValue{valueOf(b, w)}
+	}
+	if asJSON {
+		err = printJSON(cmd, d)
+	} else {
+		err = d.print(cmd, paths, a, b, w)
+	}
+	if err != nil || !differ {
+		return err
+	}
+	out.Highlight = w
+	return drawDifference(out, a)
+}
+
+// drawDifference ends a comparison that found a difference. It draws A if -o asks for that.
+func drawDifference(out *output, a automata.Automaton) error {
+	if out.path == "" {
+		return errReported
+	}
+	return cmp.Or(out.write(a), errReported)
 }
 
 func onlyIn(a, other automata.Automaton) []string {
@@ -99,15 +121,21 @@ func (d difference) print(cmd *cobra.Command, paths []string, a, b automata.Auto
 			first = max(first, 1)
 		}
 		for k := first; k <= len(w); k++ {
-			fmt.Fprintf(out, "%d\t%s\t%s\t%s\n", k, a.Alphabet().Format(w[max(k-1, 0):k]), stepOf(a, w[:k]), stepOf(b, w[:k]))
+			symbol := a.Alphabet().Format(w[max(k-1, 0):k])
+			fmt.Fprintf(out, "%d\t%s\t%s\t%s\n", k, symbol, stepOf(a, w[:k]), stepOf(b, w[:k]))
 		}
 	}
+	d.noteSymbols(cmd, paths)
+	return out.Flush()
+}
+
+// noteSymbols names on standard error the symbols that only one side has.
+func (d difference) noteSymbols(cmd *cobra.Command, paths []string) {
 	for i, names := range [][]string{d.OnlyInA, d.OnlyInB} {
 		if len(names) > 0 {
 			cmd.PrintErrf("nerode: only %s has the symbols %.300s\n", paths[i], automata.MealyValue(names))
 		}
 	}
-	return out.Flush()
 }
 
 // stepOf returns the last output on a word, and the state reached.
@@ -126,5 +154,5 @@ func stepOf(a automata.Automaton, w automata.Word) string {
 	case m.Kind() == automata.Mealy:
 		v = automata.MooreValue(v.Output())
 	}
-	return fmt.Sprintf("%s (in %s)", v, automata.MooreValue(m.Name(q)))
+	return fmt.Sprintf("%s (in %s)", v, quoteName(m.Name(q)))
 }

@@ -15,6 +15,9 @@ import (
 	"github.com/nerode/nerode/automata"
 )
 
+// maxListed keeps a list for people within a screen. --json gives the whole of it.
+const maxListed = 20
+
 func jsonFlag(cmd *cobra.Command) *bool {
 	return cmd.Flags().Bool("json", false, "print one JSON object")
 }
