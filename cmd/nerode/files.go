@@ -52,6 +52,11 @@ func (in *input) readMachine(path string) (*automata.Machine, error) {
 	if err != nil {
 		return nil, err
 	}
+	return asMachine(path, a)
+}
+
+// asMachine refuses the automaton of a file unless it is deterministic.
+func asMachine(path string, a automata.Automaton) (*automata.Machine, error) {
 	m, ok := a.(*automata.Machine)
 	if !ok {
 		return nil, fmt.Errorf("%s: this needs a deterministic machine, not a multiplicity automaton", path)
@@ -103,15 +108,37 @@ func outputFlags(cmd *cobra.Command) *output {
 
 func isFile(path string) bool { return path != "" && path != "-" }
 
+// checkWritable tries what [writeFile] will need, without touching the file.
 func checkWritable(path string) error {
 	if !isFile(path) {
 		return nil
 	}
-	if info, err := os.Stat(path); err == nil && info.IsDir() {
+	switch info, err := os.Stat(path); {
+	case err != nil: // the file is new
+	case info.IsDir():
 		return fmt.Errorf("%s is a folder", path)
+	case !info.Mode().IsRegular(): // a device or a pipe needs no folder
+		return nil
+	default:
+		path, err = filepath.EvalSymlinks(path)
+		if err != nil {
+			return err
+		}
 	}
-	_, err := os.Stat(filepath.Dir(path))
-	return err
+	probe, err := createBeside(path)
+	if err != nil {
+		return err
+	}
+	return errors.Join(probe.Close(), os.Remove(probe.Name()))
+}
+
+// createBeside creates a temporary file in the folder of a path.
+func createBeside(path string) (*os.File, error) {
+	file, err := os.CreateTemp(filepath.Dir(path), ".nerode-*")
+	if err != nil {
+		return nil, fmt.Errorf("cannot write %s: %w", path, errors.Unwrap(err))
+	}
+	return file, nil
 }
 
 func (out *output) write(a automata.Automaton) (err error) {
@@ -157,9 +184,9 @@ func writeFile(cmd *cobra.Command, path string, write func(io.Writer) error) err
 		}
 		return errors.Join(write(device), device.Close())
 	}
-	file, err := os.CreateTemp(filepath.Dir(path), ".nerode-*")
+	file, err := createBeside(path)
 	if err != nil {
-		return fmt.Errorf("cannot write %s: %w", path, errors.Unwrap(err))
+		return err
 	}
 	defer os.Remove(file.Name())
 	if err := errors.Join(write(file), file.Chmod(mode), file.Sync(), file.Close()); err != nil {

@@ -16,6 +16,7 @@ import (
 	"github.com/nerode/nerode/learners"
 	"github.com/nerode/nerode/learners/conformance"
 	"github.com/nerode/nerode/learners/statistical"
+	"github.com/nerode/nerode/props/page"
 )
 
 var learnerNames = []string{"hankel", "hankel-textbook", "least-squares", "sieve", "lstar", "lsharp"}
@@ -29,6 +30,8 @@ type learning struct {
 	asJSON  *bool
 	learner string
 	timeout time.Duration
+
+	reportPath string
 
 	field    fieldValue
 	toDFA    bool
@@ -55,6 +58,7 @@ type learned struct {
 	States             int      `json:"states"`
 	Rank               *int     `json:"rank,omitempty"`
 	Seconds            float64  `json:"seconds"`
+	Correct            *bool    `json:"correct,omitempty"`
 	MembershipQueries  *int     `json:"membership_queries,omitempty"`
 	QuerySymbols       *int     `json:"query_symbols,omitempty"`
 	EquivalenceQueries *int     `json:"equivalence_queries,omitempty"`
@@ -72,8 +76,10 @@ type learned struct {
 	Unresolved [][2]string               `json:"unresolved,omitempty"`
 	Doubts     []string                  `json:"doubts,omitempty"`
 
-	result automata.Automaton
-	stop   error // why the run is not finished
+	result  automata.Automaton
+	stop    error          // why the run is not finished
+	fault   string         // how the result differs from the target
+	working []page.Section // for --report
 }
 
 func learnCommand() *cobra.Command {
@@ -83,91 +89,139 @@ func learnCommand() *cobra.Command {
 		Long: `Learn an automaton, print the figures of the run, and with -o write the result.
 
 The default learner is hankel for a multiplicity automaton, lstar for a machine in
-a file, lsharp for a black box, and sieve when a tolerance is given. A run that
-stops short, or whose result is not certain, writes what it has and exits with 1.`,
+a file, lsharp for a black box, and sieve for a semiautomaton or when a tolerance
+is given. Given a target file, it says whether the result is correct. A run that
+stops short, or whose result is wrong, incomplete or uncertified, writes what it
+has and exits with 1.`,
 		Example: `  nerode learn target.dot -o learned.dot
   nerode learn target.dot --learner hankel --field Q
+  nerode learn target.dot --learner hankel-textbook --report working.html
   nerode learn target.json --tolerance 1e-4 --noise extreme
   nerode learn --samples pairs.csv -o component.dot
   nerode learn --exec './server' --kind mealy --alphabet open,read,close --log queries.jsonl`,
 		Args: cobra.MaximumNArgs(1),
 	}
-	l := &learning{cmd: cmd, in: inputFlags(cmd), out: outputFlags(cmd), seed: seedFlag(cmd), asJSON: jsonFlag(cmd), field: fieldValue{field.GF2()}}
+	l := &learning{
+		cmd:    cmd,
+		in:     inputFlags(cmd),
+		out:    outputFlags(cmd),
+		seed:   seedFlag(cmd),
+		asJSON: jsonFlag(cmd),
+		field:  fieldValue{field.GF2()},
+	}
 	flags := cmd.Flags()
 	flags.SortFlags = false
 	flags.StringVar(&l.learner, "learner", "", "`name` of the learner: "+strings.Join(learnerNames, ", "))
+	flags.StringVar(&l.reportPath, "report", "", "show the run's working in this HTML `file`")
 	flags.DurationVar(&l.timeout, "timeout", 0, "stop after this time")
 	flags.IntVar(&l.budget.Queries, "max-queries", 0, "stop after this many membership queries")
 	flags.IntVar(&l.budget.Rounds, "max-rounds", 0, "stop after this many equivalence queries")
-	flags.Var(&l.field, "field", "the field of a black box's weights, or in which a Hankel learner learns a DFA")
-	flags.BoolVar(&l.toDFA, "as-dfa", false, "turn a learned multiplicity automaton into its minimal DFA, of at most a million states")
-	flags.TextVar(&l.examples.Style, "counterexamples", learners.Shortest, "simulated teacher: the `style`, shortest, random, long or padded")
-	flags.IntVar(&l.examples.Length, "counterexample-length", 30, "simulated teacher: the length that the other styles aim for")
-	flags.Float64Var(&l.oracle.Tolerance, "tolerance", 0, "oracle: the most by which an answer is off (default: the paper's)")
-	flags.TextVar(&l.oracle.Noise, "noise", statistical.Uniform, "oracle: the `kind` of noise, uniform, extreme or exact")
-	flags.IntVar(&l.oracle.Length, "word-length", 0, "oracle: uniform symbols before each suffix (default: the limit)")
-	flags.IntVar(&l.sieve.MaxSuffix, "max-suffix", 0, "sieve: the longest suffix to ask (default: 4(⌈log n⌉ + 1))")
-	flags.StringVar(&l.samples, "samples", "", "learn from the (word, state) pairs in this CSV, TSV or JSON Lines `file`")
+	flags.Var(&l.field, "field",
+		"the field of a black box's weights, or in which a Hankel learner learns a DFA")
+	flags.BoolVar(&l.toDFA, "as-dfa", false,
+		"turn a learned multiplicity automaton into its minimal DFA, of at most a million states")
+	flags.TextVar(&l.examples.Style, "counterexamples", learners.Shortest,
+		"simulated teacher: the `style`, shortest, random, long or padded")
+	flags.IntVar(&l.examples.Length, "counterexample-length", 30,
+		"simulated teacher: the length that the other styles aim for")
+	flags.Float64Var(&l.oracle.Tolerance, "tolerance", 0,
+		"oracle: the most by which an answer is off (default: the paper's)")
+	flags.TextVar(&l.oracle.Noise, "noise", statistical.Uniform,
+		"oracle: the `kind` of noise, uniform, extreme or exact")
+	flags.IntVar(&l.oracle.Length, "word-length", 0,
+		"oracle: uniform symbols before each suffix (default: the limit)")
+	flags.IntVar(&l.sieve.MaxSuffix, "max-suffix", 0,
+		"sieve: the longest suffix to ask (default: 4(⌈log n⌉ + 1))")
+	flags.StringVar(&l.samples, "samples", "",
+		"learn from the (word, state) pairs in this CSV, TSV or JSON Lines `file`")
 	flags.StringVar(&l.command, "exec", "", "learn the black box that this shell `command` starts")
 	flags.StringSliceVar(&l.alphabet, "alphabet", nil, "black box: its `symbols`, as a line of CSV")
-	flags.TextVar(&l.tester.Method, "tester", conformance.Wp, "black box: the `method` of testing, wp, w, random-wp or random-words")
-	flags.IntVar(&l.tester.ExtraStates, "extra-states", 2, "black box: how many more states wp and w allow for")
+	flags.TextVar(&l.tester.Method, "tester", conformance.Wp,
+		"black box: the `method` of testing, wp, w, random-wp or random-words")
+	flags.IntVar(&l.tester.ExtraStates, "extra-states", 2,
+		"black box: how many more states wp and w allow for")
 	flags.IntVar(&l.tester.Tests, "tests", 1000, "black box: random tests of each hypothesis")
 	flags.IntVar(&l.tester.Length, "test-length", 10, "black box: mean number of random symbols in a test")
 	flags.IntVarP(&l.instances, "jobs", "j", 1, "black box: instances to run at once")
 	flags.BoolVar(&l.steps, "steps", false, "black box: it is a Mealy machine that also takes step messages")
 	flags.StringVar(&l.log, "log", "", "black box: keep its answers in this `file`, and resume from it")
-	flags.DurationVar(&l.silence, "silence", time.Minute, "black box: the longest wait for one answer, or 0 for no limit")
-	_ = cmd.RegisterFlagCompletionFunc("learner", cobra.FixedCompletions(learnerNames, cobra.ShellCompDirectiveNoFileComp))
-	cmd.RunE = func(_ *cobra.Command, args []string) error {
-		if err := l.checkFlags(len(args) > 0); err != nil {
-			return err
-		}
-		ctx := cmd.Context()
-		if l.timeout > 0 {
-			var cancel context.CancelFunc
-			ctx, cancel = context.WithTimeout(ctx, l.timeout)
-			defer cancel()
-		}
-		var (
-			r   *learned
-			err error
-		)
-		switch {
-		case l.samples != "":
-			r, err = l.fromSamples(ctx)
-		case l.command != "":
-			r, err = l.fromBlackBox(ctx)
-		case l.isStatistical():
-			r, err = l.fromOracle(ctx, args[0])
-		default:
-			r, err = l.fromTeacher(ctx, args[0])
-		}
+	flags.DurationVar(&l.silence, "silence", time.Minute,
+		"black box: the longest wait for one answer, or 0 for no limit")
+	_ = cmd.RegisterFlagCompletionFunc("learner",
+		cobra.FixedCompletions(learnerNames, cobra.ShellCompDirectiveNoFileComp))
+	cmd.RunE = func(_ *cobra.Command, args []string) error { return l.run(args) }
+	return cmd
+}
+
+func (l *learning) run(args []string) error {
+	hasTarget := len(args) > 0
+	path := ""
+	if hasTarget {
+		path = args[0]
+	}
+	l.learner = strings.ToLower(l.learner)
+	if err := cmp.Or(l.checkUsage(hasTarget), l.checkReportPath(path)); err != nil {
+		return err
+	}
+	var (
+		target automata.Automaton
+		err    error
+	)
+	if hasTarget {
+		target, err = l.in.read(path)
 		if err != nil {
 			return err
 		}
-		return l.report(r)
 	}
-	return cmd
+	if l.learner == "" && l.impliesOracle(target) {
+		l.learner = "sieve"
+	}
+	if err := l.checkFlags(hasTarget); err != nil {
+		return err
+	}
+	r, err := l.learn(path, target)
+	if err != nil {
+		return err
+	}
+	return l.conclude(r, l.source(path))
+}
+
+// impliesOracle reports whether the flags or the target, which may be nil, call for a
+// statistical learner.
+func (l *learning) impliesOracle(target automata.Automaton) bool {
+	if target != nil && target.Kind() == automata.Semiautomaton {
+		return true
+	}
+	return slices.ContainsFunc([]string{"tolerance", "noise", "word-length"}, l.cmd.Flags().Changed)
 }
 
 func (l *learning) isStatistical() bool { return l.learner == "sieve" || l.learner == "least-squares" }
 
-func (l *learning) checkFlags(hasTarget bool) error {
-	if l.learner = strings.ToLower(l.learner); l.learner == "" && slices.ContainsFunc([]string{"tolerance", "noise", "word-length"}, l.cmd.Flags().Changed) {
-		l.learner = "sieve"
+// checkUsage finds the mistakes that do not depend on the target.
+func (l *learning) checkUsage(hasTarget bool) error {
+	sources := 0
+	for _, given := range []bool{hasTarget, l.command != "", l.samples != ""} {
+		if given {
+			sources++
+		}
 	}
-	hasBox, hasSamples := l.command != "", l.samples != ""
 	switch {
-	case len(slices.DeleteFunc([]bool{hasTarget, hasBox, hasSamples}, func(given bool) bool { return !given })) != 1:
+	case sources != 1:
 		return errors.New("give one of a target file, --samples FILE and --exec COMMAND")
 	case l.learner != "" && !slices.Contains(learnerNames, l.learner):
 		return fmt.Errorf("unknown learner %q: want one of %s", l.learner, strings.Join(learnerNames, ", "))
-	case l.isStatistical() && !hasTarget:
-		return fmt.Errorf("%s and its flags need a target file", l.learner)
 	case l.budget.Queries < 0 || l.budget.Rounds < 0 || l.timeout < 0:
 		return errors.New("a budget cannot be negative")
 	}
+	return nil
+}
+
+// checkFlags refuses the flags that the learner would ignore.
+func (l *learning) checkFlags(hasTarget bool) error {
+	if l.isStatistical() && !hasTarget {
+		return fmt.Errorf("%s and its flags need a target file", l.learner)
+	}
+	hasSamples := l.samples != ""
 	taught := !hasSamples && !l.isStatistical()
 	return cmp.Or(
 		onlyWith(l.cmd, !hasSamples, "without --samples, which has a learner of its own", "learner"),
@@ -175,39 +229,78 @@ func (l *learning) checkFlags(hasTarget bool) error {
 		onlyWith(l.cmd, l.learner == "sieve", "to sieve", "max-suffix"),
 		onlyWith(l.cmd, taught, "to learners with a teacher", "max-queries", "max-rounds", "field", "as-dfa"),
 		onlyWith(l.cmd, taught && hasTarget, "to a simulated teacher", "counterexamples", "counterexample-length"),
-		onlyWith(l.cmd, hasBox, "to --exec", "alphabet", "tester", "extra-states", "tests", "test-length", "jobs", "steps", "log", "silence"))
+		onlyWith(l.cmd, l.command != "", "to --exec",
+			"alphabet", "tester", "extra-states", "tests", "test-length", "jobs", "steps", "log", "silence"))
 }
 
-// report writes the result and prints the figures, which yield standard output to it.
-func (l *learning) report(r *learned) error {
-	const maxListed = 20
-	r.Learner, r.Finished = l.learner, r.stop == nil
-	figures := l.cmd.OutOrStdout()
-	var unwritten error
-	if r.result != nil {
-		r.States = r.result.Size()
-		if l.out.path != "" || l.out.to != "" {
-			if unwritten = l.out.write(r.result); !isFile(l.out.path) {
-				figures = l.cmd.ErrOrStderr()
-			}
+// learn runs the learner within the time of --timeout.
+func (l *learning) learn(path string, target automata.Automaton) (*learned, error) {
+	ctx := l.cmd.Context()
+	if l.timeout > 0 {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(ctx, l.timeout)
+		defer cancel()
+	}
+	switch {
+	case l.samples != "":
+		return l.fromSamples(ctx)
+	case l.command != "":
+		return l.fromBlackBox(ctx)
+	case l.isStatistical():
+		m, err := asMachine(path, target)
+		if err != nil {
+			return nil, err
 		}
+		return l.fromOracle(ctx, m)
 	}
-	if !*l.asJSON {
-		if r.Support = nil; len(r.Unresolved) > maxListed {
-			r.Unresolved = append(r.Unresolved[:maxListed], [2]string{fmt.Sprint("and ", len(r.Unresolved)-maxListed, " more,"), "which --json lists"})
-		}
-	}
-	if err := cmp.Or(printFigures(figures, r, *l.asJSON), unwritten); err != nil || r.stop == nil {
-		return err
-	}
+	return l.fromTeacher(ctx, target)
+}
+
+// conclude writes the result, the figures and the report. A failure to write one does not
+// lose the others.
+func (l *learning) conclude(r *learned, source string) error {
+	r.Learner = l.learner
+	r.Finished = r.stop == nil
 	switch {
 	case errors.Is(r.stop, context.Canceled):
 		r.stop = errors.New("interrupted")
 	case errors.Is(r.stop, context.DeadlineExceeded):
 		r.stop = fmt.Errorf("the time of %s is spent", l.timeout)
 	}
-	if r.result == nil {
-		return shortfall{fmt.Errorf("stopped before the first hypothesis: %w", r.stop)}
+	if r.result != nil {
+		r.States = r.result.Size()
 	}
-	return shortfall{fmt.Errorf("the result is unfinished: %w", r.stop)}
+
+	figuresOut := l.cmd.OutOrStdout()
+	var unwritten error
+	if r.result != nil && (l.out.path != "" || l.out.to != "") {
+		unwritten = l.out.write(r.result)
+		if !isFile(l.out.path) { // the figures yield standard output to the result
+			figuresOut = l.cmd.ErrOrStderr()
+		}
+	}
+	figures := *r
+	if !*l.asJSON {
+		figures = r.abridged()
+	}
+	unprinted := printFigures(figuresOut, figures, *l.asJSON)
+	unreported := l.writeReport(r, source)
+	if err := errors.Join(unwritten, unprinted, unreported); err != nil {
+		return err
+	}
+	if complaint := r.complaint(); complaint != nil {
+		return shortfall{complaint}
+	}
+	return nil
+}
+
+// abridged returns the figures for people, without the long lists.
+func (r *learned) abridged() learned {
+	short := *r
+	short.Support = nil
+	if omitted := len(r.Unresolved) - maxListed; omitted > 0 {
+		note := [2]string{fmt.Sprintf("and %d more,", omitted), "which --json lists"}
+		short.Unresolved = append(slices.Clone(r.Unresolved[:maxListed]), note)
+	}
+	return short
 }

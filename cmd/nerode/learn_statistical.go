@@ -2,13 +2,11 @@ package main
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"math"
 	"os"
 	"slices"
-	"strings"
 	"sync/atomic"
 	"time"
 
@@ -16,13 +14,11 @@ import (
 	"github.com/nerode/nerode/formats"
 	"github.com/nerode/nerode/learners/samples"
 	"github.com/nerode/nerode/learners/statistical"
+	"github.com/nerode/nerode/props/page"
 )
 
-func (l *learning) fromOracle(ctx context.Context, path string) (*learned, error) {
-	target, err := l.in.readMachine(path)
-	if err == nil {
-		target, err = target.Complete()
-	}
+func (l *learning) fromOracle(ctx context.Context, target *automata.Machine) (*learned, error) {
+	target, err := target.Complete()
 	if err != nil {
 		return nil, err
 	}
@@ -38,33 +34,44 @@ func (l *learning) fromOracle(ctx context.Context, path string) (*learned, error
 	if err != nil {
 		return nil, err
 	}
-	defer showProgress(func() string { return fmt.Sprintf("%s: %d distributions", l.learner, oracle.Queries()/target.Size()) })()
+	stopProgress := showProgress(func() string {
+		return fmt.Sprintf("%s: %d distributions", l.learner, oracle.Queries()/target.Size())
+	})
 	recovery, err := learn(ctx, oracle)
+	stopProgress()
 	if err != nil && ctx.Err() == nil {
 		return nil, err
 	}
-	r := &learned{Seconds: time.Since(start).Seconds(), StatisticalQueries: new(oracle.Queries()), Tolerance: new(oracle.Problem().Tolerance), stop: err}
-	if recovery != nil {
-		r.Certain = &recovery.Certain
-		if fit := recovery.Fit; fit != nil && !math.IsInf(fit.ErrorBound, 0) {
-			r.ErrorBound = &fit.ErrorBound
-		}
-		r.setComponent(recovery.Machine, recovery.Doubts)
+	r := &learned{
+		Seconds:            time.Since(start).Seconds(),
+		Correct:            new(false), // unless there is a result
+		StatisticalQueries: new(oracle.Queries()),
+		Tolerance:          new(oracle.Problem().Tolerance),
+		stop:               err,
 	}
-	return r, nil
+	if l.reportPath != "" {
+		r.working = page.Recovery(l.reportContext(), target, oracle, recovery)
+	}
+	if recovery == nil {
+		return r, nil
+	}
+	r.Certain = &recovery.Certain
+	if fit := recovery.Fit; fit != nil && !math.IsInf(fit.ErrorBound, 0) {
+		r.ErrorBound = &fit.ErrorBound
+	}
+	r.setComponent(recovery.Machine, recovery.Doubts)
+	return r, r.judgeComponent(target, recovery.Machine)
 }
 
 func (r *learned) setComponent(m *automata.Machine, doubts []string) {
-	r.result, r.Doubts = m, doubts
+	r.result = m
+	r.Doubts = doubts
 	for q := range m.Size() {
 		for a, symbol := range m.Alphabet().Names() {
 			if m.Next(q, a) == automata.None {
 				r.Unresolved = append(r.Unresolved, [2]string{m.Name(q), symbol})
 			}
 		}
-	}
-	if r.stop == nil && len(doubts) > 0 {
-		r.stop = errors.New(strings.Join(doubts, "; "))
 	}
 }
 
@@ -102,7 +109,9 @@ func (l *learning) fromSamples(ctx context.Context) (*learned, error) {
 		return r, nil
 	}
 	m := result.Machine
-	r.Checked, r.Unexplained, r.LeastSupport = &result.Checked, &result.Unexplained, new(slices.Min(slices.Concat(result.Support...)))
+	r.Checked = &result.Checked
+	r.Unexplained = &result.Unexplained
+	r.LeastSupport = new(slices.Min(slices.Concat(result.Support...)))
 	r.Support = map[string]map[string]int{}
 	for q, row := range result.Support {
 		r.Support[m.Name(q)] = map[string]int{}
@@ -111,5 +120,8 @@ func (l *learning) fromSamples(ctx context.Context) (*learned, error) {
 		}
 	}
 	r.setComponent(m, result.Doubts)
+	if l.reportPath != "" {
+		r.working = []page.Section{resultSection(nil, m), supportSection(result)}
+	}
 	return r, nil
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/nerode/nerode/learners/lsharp"
 	"github.com/nerode/nerode/learners/lstar"
 	"github.com/nerode/nerode/learners/protocol"
+	"github.com/nerode/nerode/props/page"
 )
 
 const maxDFAStates = 1_000_000
@@ -31,11 +32,8 @@ func (l *learning) choose(kind automata.Kind, forMachines string) (weighted bool
 	return weighted, onlyWith(l.cmd, weighted, "to the Hankel learners", "field", "as-dfa")
 }
 
-func (l *learning) fromTeacher(ctx context.Context, path string) (*learned, error) {
-	target, err := l.in.read(path)
-	if err != nil {
-		return nil, err
-	}
+func (l *learning) fromTeacher(ctx context.Context, original automata.Automaton) (*learned, error) {
+	target := original // as the learner sees it
 	weighted, err := l.choose(target.Kind(), "lstar")
 	if m, ok := target.(*automata.Machine); ok && weighted && err == nil {
 		target, err = m.Weighted(l.field.Field)
@@ -53,10 +51,32 @@ func (l *learning) fromTeacher(ctx context.Context, path string) (*learned, erro
 		return nil, err
 	}
 	meter := learners.NewMeter(teacher, l.budget)
-	if teacher = meter; target.Kind() == automata.Mealy { // whose words answer their prefixes
-		teacher = learners.NewCache(meter)
+	record := l.newRecorder(meter)
+	if target.Kind() == automata.Mealy { // whose words answer their prefixes
+		record.Teacher = learners.NewCache(meter)
 	}
-	return l.teach(ctx, teacher, meter.Counts), nil
+	r := l.teach(ctx, record, meter.Counts)
+	switch {
+	case r.result == nil:
+		r.Correct = new(false)
+	case r.result == record.accepted: // a simulated teacher is exact, and on weights that check is slow
+		r.Correct = new(true)
+	default:
+		r.judge(ctx, target, r.result)
+	}
+	l.convertToDFA(ctx, r)
+	if r.Rank != nil && original.Kind() == automata.DFA { // the conversion can be checked too
+		r.judge(ctx, original, r.result)
+	}
+	if l.reportPath != "" {
+		rounds := page.Rounds(l.reportContext(), target, record.rounds, record.pending)
+		r.working = append([]page.Section{resultSection(original, r.result)}, rounds...)
+	}
+	return r, nil
+}
+
+func (l *learning) newRecorder(t learners.Teacher) *recorder {
+	return &recorder{Teacher: t, keepRounds: l.reportPath != ""}
 }
 
 func (l *learning) fromBlackBox(ctx context.Context) (r *learned, err error) {
@@ -119,7 +139,8 @@ func (l *learning) fromBlackBox(ctx context.Context) (r *learned, err error) {
 		l.tester.Seed = l.seed()
 	}
 	rounds := learners.NewMeter(l.tester.Teacher(cache), learners.Budget{Rounds: l.budget.Rounds})
-	r = l.teach(ctx, rounds, func() learners.Counts {
+	record := l.newRecorder(rounds)
+	r = l.teach(ctx, record, func() learners.Counts {
 		counts := rounds.Counts()
 		counts.Queries, counts.Symbols = words.Counts().Queries, words.Counts().Symbols
 		return counts
@@ -127,27 +148,49 @@ func (l *learning) fromBlackBox(ctx context.Context) (r *learned, err error) {
 	if errors.Is(r.stop, protocol.ErrCommand) {
 		return nil, r.stop
 	}
+	l.convertToDFA(ctx, r)
 	if r.stop == nil {
 		r.Guarantee = l.tester.Guarantee(rounds.Counts().States)
+	}
+	if l.reportPath != "" { // the cache has the entries that the learner asked
+		shown := page.BlackBoxRounds(l.reportContext(), cache, record.rounds, record.pending)
+		r.working = append([]page.Section{resultSection(nil, r.result)}, shown...)
 	}
 	return r, nil
 }
 
-func (l *learning) teach(ctx context.Context, teacher learners.Teacher, counts func() learners.Counts) *learned {
-	learn := map[string]learners.Learner{"hankel": hankel.Learn, "hankel-textbook": hankel.Textbook, "lstar": lstar.Learn, "lsharp": lsharp.Learn}[l.learner]
+func (l *learning) teach(ctx context.Context, teacher *recorder, counts func() learners.Counts) *learned {
+	learn := map[string]learners.Learner{
+		"hankel": hankel.Learn, "hankel-textbook": hankel.Textbook, "lstar": lstar.Learn, "lsharp": lsharp.Learn,
+	}[l.learner]
 	defer showProgress(func() string {
 		c := counts()
 		return fmt.Sprintf("%s: round %d, %d states, %d queries", l.learner, c.Rounds, c.States, c.Queries)
 	})()
-	r, start := &learned{}, time.Now()
-	r.result, r.stop = learn(ctx, teacher)
+	start := time.Now()
+	result, err := teacher.run(ctx, learn)
 	c := counts()
-	r.Seconds, r.MembershipQueries, r.QuerySymbols, r.EquivalenceQueries = time.Since(start).Seconds(), &c.Queries, &c.Symbols, &c.Rounds
-	if w, ok := r.result.(*automata.Weighted); ok && l.toDFA && r.stop == nil {
-		var dfa *automata.Machine
-		if dfa, r.stop = w.DFA(ctx, maxDFAStates); r.stop == nil {
-			r.result, r.Rank = dfa, new(w.Size())
-		}
+	return &learned{
+		Seconds:            time.Since(start).Seconds(),
+		MembershipQueries:  &c.Queries,
+		QuerySymbols:       &c.Symbols,
+		EquivalenceQueries: &c.Rounds,
+		result:             result,
+		stop:               err,
 	}
-	return r
+}
+
+// convertToDFA does what --as-dfa asks, if the run finished.
+func (l *learning) convertToDFA(ctx context.Context, r *learned) {
+	w, isWeighted := r.result.(*automata.Weighted)
+	if !isWeighted || !l.toDFA || r.stop != nil {
+		return
+	}
+	dfa, err := w.DFA(ctx, maxDFAStates)
+	if err != nil {
+		r.stop = err
+		return
+	}
+	r.result = dfa
+	r.Rank = new(w.Size())
 }

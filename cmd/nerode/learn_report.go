@@ -1,0 +1,136 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+
+	"github.com/nerode/nerode/automata"
+	"github.com/nerode/nerode/learners/samples"
+	"github.com/nerode/nerode/props/page"
+)
+
+// checkReportPath refuses, before the work starts, a report that cannot be written or
+// that would replace another file of the run.
+func (l *learning) checkReportPath(target string) error {
+	if !l.cmd.Flags().Changed("report") {
+		return nil
+	}
+	if !isFile(l.reportPath) {
+		return errors.New("--report needs the name of a file")
+	}
+	for _, other := range []string{target, l.samples, l.log, l.out.path} {
+		if isFile(other) && sameFile(l.reportPath, other) {
+			return fmt.Errorf("--report would replace %s, which the run also uses", other)
+		}
+	}
+	return checkWritable(l.reportPath)
+}
+
+// sameFile reports whether two paths name one file, which need not exist yet.
+func sameFile(a, b string) bool {
+	infoA, errA := os.Stat(a)
+	infoB, errB := os.Stat(b)
+	if errA == nil && errB == nil {
+		return os.SameFile(infoA, infoB)
+	}
+	absoluteA, errA := filepath.Abs(a)
+	absoluteB, errB := filepath.Abs(b)
+	return errA == nil && errB == nil && absoluteA == absoluteB
+}
+
+// reportContext is for the work on the report, which a run that was interrupted or timed
+// out gets too. That work has limits of its own.
+func (l *learning) reportContext() context.Context { return context.WithoutCancel(l.cmd.Context()) }
+
+// writeReport writes the page of --report: the figures of the run, and then its working.
+func (l *learning) writeReport(r *learned, source string) error {
+	if l.reportPath == "" {
+		return nil
+	}
+	var figures strings.Builder
+	if err := printFigures(&figures, r.abridged(), false); err != nil {
+		return err
+	}
+	summary := page.Section{Blocks: []page.Block{
+		page.Text(verdictSentence(r)),
+		page.Code(strings.TrimSpace(figures.String())),
+	}}
+	report := page.Page{
+		Title:    fmt.Sprintf("Learning %s with %s", source, l.learner),
+		Sections: append([]page.Section{summary}, r.working...),
+	}
+	html, err := report.HTML(l.reportContext())
+	if err != nil {
+		return err
+	}
+	return writeFile(l.cmd, l.reportPath, func(w io.Writer) error {
+		_, err := w.Write(html)
+		return err
+	})
+}
+
+// source names what is learned from.
+func (l *learning) source(target string) string {
+	if l.command != "" {
+		return "a black box"
+	}
+	path := cmp.Or(target, l.samples)
+	if !isFile(path) {
+		return "standard input"
+	}
+	return filepath.Base(path)
+}
+
+func verdictSentence(r *learned) string {
+	complaint := r.complaint()
+	switch {
+	case complaint != nil:
+		text := complaint.Error() // which starts with a word of ours
+		return strings.ToUpper(text[:1]) + text[1:] + "."
+	case r.Correct != nil:
+		return "The result is correct."
+	}
+	return "The run finished. The target cannot be seen, so the result is not compared with it."
+}
+
+func resultSection(target, result automata.Automaton) page.Section {
+	figures := page.Figures{{Title: "Target", Automaton: target}, {Title: "Result", Automaton: result}}
+	return page.Section{Heading: "The result", Blocks: []page.Block{figures}}
+}
+
+// supportSection shows on how many words each transition learned from samples rests.
+func supportSection(result *samples.Result) page.Section {
+	m := result.Machine
+	table := page.Table{
+		Title:   "Support, by state and symbol",
+		Corner:  "state",
+		Rows:    make([]page.Cell, m.Size()),
+		Columns: page.Headings(m.Alphabet().Names()...),
+	}
+	for q := range m.Size() {
+		table.Rows[q].Text = m.Name(q)
+		for symbol := range m.Alphabet().Len() {
+			if m.Next(q, symbol) == automata.None {
+				table.Rows[q].Mark = page.Wrong
+				table.Columns[symbol].Mark = page.Wrong
+			}
+		}
+	}
+	table.At = func(q, symbol int) page.Cell {
+		cell := page.Cell{Text: strconv.Itoa(result.Support[q][symbol])}
+		if m.Next(q, symbol) == automata.None {
+			cell.Mark = page.Wrong
+		}
+		return cell
+	}
+	legend := page.Text("A transition's support is the number of checked words that no other path explains. " +
+		"An unresolved transition is red.")
+	return page.Section{Heading: "The evidence", Blocks: []page.Block{legend, table}}
+}
