@@ -1,0 +1,281 @@
+package props_test
+
+import (
+	"context"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/nerode/nerode/automata"
+	"github.com/nerode/nerode/automata/field"
+	"github.com/nerode/nerode/learners"
+	"github.com/nerode/nerode/learners/hankel"
+	"github.com/nerode/nerode/learners/lstar"
+	"github.com/nerode/nerode/learners/statistical"
+	"github.com/nerode/nerode/props"
+)
+
+// The tests in this file are of runs that must not end green having checked less
+// than they say, and of right subjects that must not fail for being slow.
+
+// shortSilence keeps the tests that wait for a stall short. A busy machine must not
+// reach it by chance.
+const shortSilence = time.Second
+
+// check runs one subject, with seed 1.
+func check(t *testing.T, s props.Subject, o props.Options) *props.Report {
+	t.Helper()
+	o.Seed = 1
+	report, err := props.Check(t.Context(), o, s)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return report
+}
+
+// failureOf returns the report's only failure, which must be of this property.
+func failureOf(t *testing.T, report *props.Report, property string) *props.Failure {
+	t.Helper()
+	if report.Passed() || len(report.Failures) != 1 || report.Failures[0].Fixture.Property != property {
+		t.Fatalf("want one failure, of %s:\n%s", property, report)
+	}
+	return report.Failures[0]
+}
+
+func mustContain(t *testing.T, text string, parts ...string) {
+	t.Helper()
+	for _, part := range parts {
+		if !strings.Contains(text, part) {
+			t.Errorf("%q is missing from:\n%s", part, text)
+		}
+	}
+}
+
+// stallingOn returns a learner that hangs on these calls, and otherwise learns.
+func stallingOn(learn learners.Learner, calls ...int64) learners.Learner {
+	var count atomic.Int64
+	return func(ctx context.Context, t learners.Teacher) (automata.Automaton, error) {
+		if slices.Contains(calls, count.Add(1)) {
+			<-ctx.Done()
+			return nil, ctx.Err()
+		}
+		return learn(ctx, t)
+	}
+}
+
+func TestARunGoesOnAfterOneStall(t *testing.T) {
+	t.Parallel()
+	o := props.Options{Cases: 300, Workers: 1, Silence: shortSilence}
+	failureOf(t, check(t, props.Learner("hasty", stallingOn(hasty, 3), automata.DFA), o), "right-result")
+
+	report := check(t, props.Learner("right", stallingOn(lstar.Learn, 3), automata.DFA), o)
+	if !report.Passed() || report.Subjects[0].Cases != 300 {
+		t.Errorf("want 300 cases to pass:\n%s", report)
+	}
+	mustContain(t, report.String(), "stall")
+}
+
+func TestStallsThatRecurFail(t *testing.T) {
+	t.Parallel()
+	subject := props.Learner("mine", stallingOn(lstar.Learn, 10, 20, 30), automata.DFA)
+	report := check(t, subject, props.Options{Cases: 100, Workers: 1, Silence: shortSilence})
+	mustContain(t, failureOf(t, report, "terminates").String(), "not repeatable")
+}
+
+// everLonger goes on to ask a, aa, aaa and so on if the target needs over three states.
+func everLonger(ctx context.Context, t learners.Teacher) (automata.Automaton, error) {
+	learned, err := lstar.Learn(ctx, t)
+	for w := (automata.Word{}); err == nil && learned.Size() > 3; w = append(w, 0) {
+		_, err = learners.Ask(ctx, t, w)
+	}
+	return learned, err
+}
+
+func TestEverLongerWordsFail(t *testing.T) {
+	t.Parallel()
+	report := check(t, props.Learner("mine", everLonger, automata.DFA), props.Options{Time: 2 * time.Second})
+	if f := failureOf(t, report, "terminates"); f.Fixture.Target.Size() != 4 {
+		t.Errorf("want 4 states:\n%s", f)
+	}
+}
+
+func TestStartUpHasItsOwnAllowance(t *testing.T) {
+	t.Parallel()
+	subject := props.Exec("sleep 2; "+command(t, "lsharp"), automata.DFA)
+	report := check(t, subject, props.Options{Time: time.Second, Silence: shortSilence})
+	if !report.Passed() {
+		t.Error(report)
+	}
+}
+
+func TestSilenceMayOnlyBeSlowness(t *testing.T) {
+	t.Parallel()
+	stuck := props.Learner("stuck", func(ctx context.Context, t learners.Teacher) (automata.Automaton, error) {
+		_, _ = learners.Ask(ctx, t, nil)
+		<-ctx.Done()
+		return nil, ctx.Err()
+	}, automata.DFA)
+	report := check(t, stuck, props.Options{Silence: 50 * time.Millisecond})
+	mustContain(t, failureOf(t, report, "terminates").Fixture.Cause, "only be slow", "--silence")
+}
+
+// goTest runs tests of this binary in a process and a folder of their own. Those
+// that are meant to fail run only there.
+func goTest(t *testing.T, env []string, args ...string) (output, folder string, passed bool) {
+	t.Helper()
+	cmd := exec.CommandContext(t.Context(), must(os.Executable()), append(args, "-test.v")...)
+	cmd.Dir = t.TempDir()
+	cmd.Env = slices.Concat(os.Environ(), env, []string{"NERODE_INNER_TEST=1"})
+	text, err := cmd.CombinedOutput()
+	return string(text), cmd.Dir, err == nil
+}
+
+func onlyInside(t testing.TB) {
+	if os.Getenv("NERODE_INNER_TEST") == "" {
+		t.Skip("another test runs this one")
+	}
+}
+
+func TestInnerCrash(t *testing.T) {
+	onlyInside(t)
+	crash := func(ctx context.Context, teacher learners.Teacher) (automata.Automaton, error) {
+		learned, err := lstar.Learn(ctx, teacher)
+		if learned.Size() > 1 {
+			panic("two states")
+		}
+		return learned, err
+	}
+	props.Test(t, props.Learner("mine", crash, automata.DFA), props.Options{})
+}
+
+func TestOneSubtestIsNotGreenWhenAnotherStoppedTheRun(t *testing.T) {
+	t.Parallel()
+	output, _, passed := goTest(t, nil, "-test.run=TestInnerCrash/right-result")
+	if passed {
+		t.Errorf("it passed:\n%s", output)
+	}
+	mustContain(t, output, "stopped early", "two states")
+}
+
+func TestRequiredEvidenceMustBeShown(t *testing.T) {
+	t.Parallel()
+	secretive := func(ctx context.Context, t learners.Teacher) (automata.Automaton, error) {
+		return hankel.Learn(learners.WatchBasis(ctx, func(learners.Basis) {}), t)
+	}
+	for _, c := range []struct {
+		subject           props.Subject
+		property, missing string
+	}{
+		{props.Learner("mine", secretive, automata.Multiplicity), "basis-rank", "ShowBasis"},
+		{props.StatisticalLearner("mine", statistical.Sieve{}.Learn), "error-bound", "Fit"},
+	} {
+		if report := check(t, c.subject, props.Options{Cases: 50}); !report.Passed() {
+			t.Errorf("unless it is required:\n%s", report)
+		}
+		report := check(t, c.subject, props.Options{Cases: 50, Require: []string{c.property}})
+		mustContain(t, failureOf(t, report, c.property).Fixture.Cause, c.missing)
+	}
+}
+
+const smallCase = `{"format": "nerode-case/1", "subject": "mine", "property": "right-result", "seed": 1, "target":
+	{"format": "nerode/1", "kind": "dfa", "alphabet": ["a"], "start": 0, "transitions": [[0]], "accepting": []}}`
+
+func writeFile(t *testing.T, path, content string) string {
+	t.Helper()
+	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+		t.Fatal(err)
+	}
+	if err := os.WriteFile(path, []byte(content), 0o666); err != nil {
+		t.Fatal(err)
+	}
+	return path
+}
+
+func TestNoCaseIsPassedOver(t *testing.T) {
+	for name, content := range map[string]string{
+		"misspelt format":  strings.Replace(smallCase, "nerode-case", "nerode-cse", 1),
+		"misspelt key":     strings.Replace(smallCase, "format", "fromat", 1),
+		"escaped format":   strings.Replace(smallCase, "nerode-case/1", `nerode\u002dcase\/1`, 1),
+		"empty file":       "",
+		"cut short":        smallCase[:12],
+		"merge conflict":   "<<<<<<< HEAD\n" + smallCase,
+		"upper-case names": strings.ToUpper(smallCase),
+	} {
+		folder := t.TempDir()
+		writeFile(t, filepath.Join(folder, "case.json"), content)
+		if paths, err := props.FindFixtures(folder); err == nil && len(paths) != 1 {
+			t.Errorf("%s: found %v", name, paths)
+		}
+	}
+}
+
+func TestLinkedFoldersAreSearchedOnce(t *testing.T) {
+	folder, elsewhere := t.TempDir(), t.TempDir()
+	writeFile(t, filepath.Join(elsewhere, "case.json"), smallCase)
+	writeFile(t, filepath.Join(elsewhere, "settings.json"), `{"colour": "red"}`)
+	for link, to := range map[string]string{folder + "/linked": elsewhere, elsewhere + "/back": folder} {
+		if err := os.Symlink(to, link); err != nil {
+			t.Skip(err)
+		}
+	}
+	for _, root := range []string{folder, folder + "/linked"} {
+		if paths := must(props.FindFixtures(root)); len(paths) != 1 {
+			t.Errorf("below %s found %v", root, paths)
+		}
+	}
+}
+
+func TestAMisspeltPropertyIsAnError(t *testing.T) {
+	path := writeFile(t, t.TempDir()+"/case.json", strings.Replace(smallCase, "right-result", "grwoth", 1))
+	subject := props.Learner("mine", lstar.Learn, automata.DFA)
+	_, err := props.Replay(t.Context(), subject, must(props.ReadFixture(path)), props.Options{})
+	if err == nil || !strings.Contains(err.Error(), "grwoth") {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestNoFieldsMeansTheUsualOnes(t *testing.T) {
+	subject := props.Learner("mine", hankel.Learn, automata.Multiplicity)
+	report := check(t, subject, props.Options{Cases: 50, Fields: []field.Field{}, Targets: []automata.Automaton{}})
+	if !report.Passed() || len(report.Subjects[0].Coverage.Fields) < 3 {
+		t.Error(report)
+	}
+}
+
+// Under the race detector this also shows that a late result is not written to the report.
+func TestAMinimiserThatAnswersTooLateFails(t *testing.T) {
+	t.Parallel()
+	const silence = 20 * time.Millisecond
+	late := func(ctx context.Context, a automata.Automaton) (automata.Automaton, error) {
+		if a.Size() > 1 {
+			time.Sleep(3 * silence)
+		}
+		return automata.Minimize(context.WithoutCancel(ctx), a)
+	}
+	report := check(t, props.Minimizer("late", late, automata.DFA), props.Options{Silence: silence, Out: t.TempDir()})
+	failureOf(t, report, "terminates")
+}
+
+func TestAFailureThatDoesNotRepeatIsMarked(t *testing.T) {
+	t.Parallel()
+	var calls atomic.Int64
+	flaky := func(ctx context.Context, t learners.Teacher) (automata.Automaton, error) {
+		if calls.Add(1)%40 == 0 {
+			panic("a race")
+		}
+		return lstar.Learn(ctx, t)
+	}
+	subject := props.Learner("flaky", flaky, automata.DFA)
+	f := failureOf(t, check(t, subject, props.Options{Workers: 1, Out: t.TempDir()}), "no-crash")
+	mustContain(t, f.String(), "not repeatable")
+
+	saved := must(props.ReadFixture(filepath.Join(f.Dir, "case.json")))
+	if failures := must(props.Replay(t.Context(), subject, saved, props.Options{})); len(failures) != 1 {
+		t.Errorf("the replay of a case that is marked so must try it many times, but got %v", failures)
+	}
+}
