@@ -1,17 +1,27 @@
 // Package props checks automata learners by property-based testing.
 //
-// A [Subject] is what is checked: a [Learner], a [StatisticalLearner], a learner
-// in another process ([Exec]), a [Minimizer], an [EquivalenceTest] or a
-// [ConformanceTester]. [Test] checks one under go test, and [Check] anywhere:
-//
 //	func TestLearner(t *testing.T) {
 //		props.Test(t, props.Learner("mine", Learn, automata.DFA), props.Options{})
 //	}
 //
-// Both run it on generated cases, from every tiny machine up to hundreds of
-// states, and watch its conversation with the teacher. A failing [Case] is shrunk,
-// and saved with pictures. Under testdata it is a fixture, which Test replays.
+// A [Subject] is what is checked: a [Learner], a [StatisticalLearner], a learner in
+// another process ([Exec]), a [Minimizer], an [EquivalenceTest], a [ConformanceTester],
+// or [Claims] about automata themselves.
 //
-// [Machines], [UniformDFAs] and [WeightedAutomata] are rapid generators for
-// properties of your own. docs/checking.md lists the properties.
+// [With] adds a property of your own. [On] replaces the generator of targets, and
+// [TaughtBy] and [AnsweredBy] those of teachers and oracles. Package
+// [github.com/nerode/nerode/props/gen] has the parts from which the usual ones
+// are composed. [Machines], [UniformDFAs] and [WeightedAutomata] are the commonest.
+//
+// There are three runners:
+//
+//	props.Test(t, mine, props.Options{})     // Nerode's, with fixtures; Check is the same outside go test
+//	rapid.Check(t, props.Prop(mine))         // rapid's, with its flags and fail files
+//	f.Fuzz(rapid.MakeFuzz(props.Prop(mine))) // guided by coverage
+//
+// Each runs the subject on generated cases, from every tiny machine up to hundreds of
+// states, and watches its conversation with the teacher. A failing [Case] is shrunk,
+// and saved with pictures. Under testdata it is a [Fixture], which Test replays.
+//
+// docs/tutorial.md walks through all this, and docs/checking.md lists the properties.
 package props

@@ -1,28 +1,27 @@
 package props
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"crypto/sha256"
+	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
-	"strconv"
 	"strings"
-
-	"github.com/moby/sys/atomicwriter"
+	"time"
 
 	"github.com/nerode/nerode/automata"
-	"github.com/nerode/nerode/formats"
-	"github.com/nerode/nerode/learners"
+	"github.com/nerode/nerode/props/internal/engine"
+	"github.com/nerode/nerode/props/internal/report"
+	"github.com/nerode/nerode/props/page"
 )
 
 // A Failure is a property, and the smallest case found on which it fails.
 type Failure struct {
 	Fixture Fixture `json:"case"`
+	// Also names the other properties that fail for the same cause.
+	Also []string `json:"also,omitempty"`
 	// Witness, if not nil, is a word that shows the fault.
 	Witness *Witness `json:"witness,omitempty"`
 	// Stderr is the end of a process's standard error, or the stack of a panic.
@@ -36,9 +35,15 @@ type Failure struct {
 	Dir    string `json:"dir,omitempty"`
 	Replay string `json:"replay,omitempty"`
 
-	subject Subject
-	outcome *outcome
-	word    automata.Word
+	plan        *plan
+	waivable    bool
+	breach      string // what ended the case, if that is not the cause
+	signature   string // the same for failures of one cause
+	description string // of the case
+	record      engine.Record
+	exhibit     report.Exhibit
+	word        automata.Word // the witness's
+	shrink      func(context.Context, time.Duration) *Failure
 }
 
 // A Witness is a word with the target's value on it, and the value that the
@@ -49,151 +54,136 @@ type Witness struct {
 	Got  string `json:"hypothesis"`
 }
 
-func newFailure(s Subject, property string, c Case, o *outcome) *Failure {
-	v := o.verdicts[property]
-	f := &Failure{Fixture: Fixture{c, s.name, property, printable(v.cause)}, Stderr: printable(o.stderr), subject: s, outcome: o}
-	if w := v.witness; w != nil {
-		f.word, f.Witness = append(automata.Word{}, w.word...), &Witness{c.Target.Alphabet().Format(w.word), w.want.String(), w.got.String()}
+// explain adds what the family shows of the run, and the word on which the failure shows.
+func (f *Failure) explain(exhibit report.Exhibit, mismatch report.Mismatch) {
+	f.exhibit = exhibit
+	f.exhibit.Hypothesis = cmp.Or(mismatch.Other, exhibit.Hypothesis)
+	target := f.Fixture.Target
+	if mismatch.Word == nil || target.Alphabet().Check(mismatch.Word) != nil {
+		return
 	}
-	return f
-}
-
-// printable keeps a subject's text from driving the terminal.
-func printable(text string) string {
-	return strings.Map(func(r rune) rune {
-		if r == '\n' || r == '\t' || strconv.IsGraphic(r) {
-			return r
+	value := func(a automata.Automaton) string {
+		if a == nil {
+			return ""
 		}
-		return -1
-	}, text)
+		if v, err := a.Value(mismatch.Word); err == nil {
+			return v.String()
+		}
+		return ""
+	}
+	f.word = mismatch.Word
+	f.Witness = &Witness{target.Alphabet().Format(f.word), value(target), value(f.exhibit.Hypothesis)}
 }
 
-// describe says what the case is, in a line.
-func (c Case) describe() string {
-	text := fmt.Sprintf("%s of size %d over %s", c.Target.Kind(), c.Target.Size(), c.Target.Alphabet().Format(upTo(c.Target.Alphabet().Len())))
-	if w, ok := c.Target.(*automata.Weighted); ok {
-		text += " in " + w.Field().String()
+// concerns reports whether a property is the one that failed, or fails with it.
+func (f *Failure) concerns(property string) bool {
+	return f.Fixture.Property == property || slices.Contains(f.Also, property)
+}
+
+// facts returns what both the terminal and the page say first.
+func (f *Failure) facts() page.Facts {
+	facts := page.Facts{
+		{Name: "cause", Value: f.Fixture.Cause},
+		{Name: "then", Value: f.breach},
+		{Name: "also fails", Value: strings.Join(f.Also, ", ")},
+		{Name: "case", Value: f.description},
 	}
-	switch {
-	case c.Oracle != nil:
-		return text + fmt.Sprintf(", %s noise within %.3g", c.Oracle.Noise, c.Oracle.Tolerance)
-	case c.Other != nil:
-		return text + fmt.Sprintf(", beside one of size %d", c.Other.Size())
-	case c.Examples.Style != learners.Shortest:
-		return text + fmt.Sprintf(", %s counterexamples", c.Examples.Style)
-	case len(c.Examples.Words) > 0:
-		return text + fmt.Sprintf(", with the counterexample %s first", c.Target.Alphabet().Format(c.Examples.Words[0]))
+	add := func(name, format string, args ...any) {
+		facts = append(facts, page.Fact{Name: name, Value: fmt.Sprintf(format, args...)})
 	}
-	return text
+	if f.Fixture.NotRepeatable {
+		add("note", "not repeatable: the case has also passed, so the subject depends on chance or on earlier cases")
+	}
+	if f.Calls > 0 && f.Index >= 0 {
+		add("shrunk", "from case %d, of size %d, in %d calls", f.Index+1, f.OriginalSize, f.Calls)
+	}
+	if w := f.Witness; w != nil {
+		add("witness", "%s", w.Word)
+		add("target", "%s", w.Want)
+		add("hypothesis", "%s", w.Got)
+	}
+	if f.waivable && !slices.Contains(f.plan.Require, f.Fixture.Property) {
+		add("waive", "%s", f.plan.howToWaive(append([]string{f.Fixture.Property}, without(f.Also, f.plan.Require)...)))
+	}
+	return facts
+}
+
+func (p *plan) howToWaive(properties []string) string {
+	const preamble = "if the subject does not promise this, add "
+	if p.replayCommand() != "" {
+		return preamble + "--waive " + report.Quote(strings.Join(properties, ","))
+	}
+	return fmt.Sprintf("%sWaive: %#v to the options", preamble, properties)
 }
 
 // String writes the failure for a terminal.
 func (f *Failure) String() string {
-	var text strings.Builder
-	fmt.Fprintf(&text, "FAILED %s: %s\n", f.Fixture.Subject, f.Fixture.Property)
-	line := func(name, value string) {
-		if value != "" {
-			fmt.Fprintf(&text, "  %-12s%s\n", name, strings.ReplaceAll(value, "\n", "\n              "))
-		}
+	facts := append(f.facts(), page.Fact{Name: "stderr", Value: f.Stderr})
+	for i := range facts {
+		facts[i].Value = report.Shorten(facts[i].Value)
 	}
-	line("cause", fmt.Sprintf("%.500s", f.Fixture.Cause))
-	line("case", fmt.Sprintf("%.300s", f.Fixture.describe()))
-	if f.Calls > 0 {
-		line("shrunk", fmt.Sprintf("from case %d, of size %d, in %d calls", f.Index+1, f.OriginalSize, f.Calls))
-	}
-	if w := f.Witness; w != nil {
-		line("witness", fmt.Sprintf("%.300s", w.Word))
-		line("target", fmt.Sprintf("%.300s", w.Want))
-		line("hypothesis", fmt.Sprintf("%.300s", w.Got))
-	}
-	lines := strings.Split(strings.TrimSpace(f.Stderr), "\n")
-	for i, l := range lines {
-		lines[i] = fmt.Sprintf("%.200s", l)
-	}
-	line("stderr", strings.Join(lines[max(0, len(lines)-12):], "\n"))
 	if f.Dir != "" {
-		line("report", filepath.Join(f.Dir, "report.html"))
+		facts = append(facts, page.Fact{Name: "report", Value: filepath.Join(f.Dir, report.PageFile)})
 	}
-	line("replay", f.Replay)
-	return text.String()
+	facts = append(facts, page.Fact{Name: "replay", Value: f.Replay})
+	return fmt.Sprintf("FAILED %s: %s\n%s", f.Fixture.Subject, f.Fixture.Property, report.Lines(facts))
 }
 
-// hypothesis returns the automaton that is shown beside the target, or nil.
-func (f *Failure) hypothesis() automata.Automaton {
-	var last automata.Automaton
-	for _, r := range f.outcome.rounds {
-		if last = r.hypothesis; f.Witness != nil && f.Fixture.Property != rightResult && r.counterexample != nil && slices.Equal(r.counterexample.Word, f.word) {
-			return last
-		}
+// replayCommand returns the command that replays a case of the subject, or "" if it is
+// for go test to do so.
+func (p *plan) replayCommand() string {
+	if p.ReplayCommand != "" || p.command == "" {
+		return p.ReplayCommand
 	}
-	return cmp.Or(f.Fixture.Other, f.outcome.result, last)
+	command := "nerode replay --exec " + report.Quote(p.command)
+	if len(p.Waive) > 0 {
+		command += " --waive " + report.Quote(strings.Join(p.Waive, ","))
+	}
+	if p.Silence != 0 {
+		command += " --silence " + p.Silence.String()
+	}
+	if p.Startup != 0 {
+		command += " --startup " + p.Startup.String()
+	}
+	return command
 }
 
-func (f *Failure) transcript() string {
-	var text strings.Builder
-	for _, line := range f.outcome.transcript {
-		text.WriteString(line() + "\n")
+// hashBytes of a case's hash tell apart all the failures that anyone keeps in one folder.
+const hashBytes = 4
+
+// save writes the failure's folder, if the options name a place for it. Its name has a
+// hash of the case, so that one failure never replaces another.
+func (f *Failure) save(ctx context.Context) error {
+	if f.plan.Out == "" {
+		return nil
 	}
-	if len(f.outcome.transcript) == maxTranscript {
-		fmt.Fprintf(&text, "(only the first %d lines are kept)\n", maxTranscript)
-	}
-	return text.String()
+	fixture, err := f.Fixture.MarshalJSON()
+	hash := sha256.Sum256(fixture)
+	name := report.Name(f.Fixture.Subject, f.Fixture.Property, fmt.Sprintf("%x", hash[:hashBytes]))
+	return errors.Join(err, f.saveIn(ctx, filepath.Join(f.plan.Out, name)))
 }
 
-var (
-	unsafeInName  = regexp.MustCompile(`[^\w-]+`)
-	unsafeInShell = regexp.MustCompile(`[^\w./=:+-]`)
-)
-
-func shellQuote(word string) string {
-	if word != "" && !unsafeInShell.MatchString(word) {
-		return word
-	}
-	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
-}
-
-// replayWith says how to run the case in a file again.
-func (f *Failure) replayWith(path string) {
-	switch {
-	case f.subject.command != "":
-		f.Replay = "nerode replay --exec " + shellQuote(f.subject.command) + " " + shellQuote(path)
-	case f.subject.own:
-		f.Replay = "nerode replay " + shellQuote(path)
-	default:
-		f.Replay = "copy " + path + " under testdata, and go test replays it"
-	}
-}
-
-// save writes the failure's folder. Its name has a hash of the case, so that one
-// failure never replaces another.
-func (f *Failure) save(ctx context.Context, out string) error {
+func (f *Failure) saveIn(ctx context.Context, dir string) error {
 	fixture, err := f.Fixture.MarshalJSON()
 	if err != nil {
 		return err
 	}
-	hash := sha256.Sum256(fixture)
-	f.Dir = filepath.Join(out, fmt.Sprintf("%s-%s-%x", unsafeInName.ReplaceAllString(f.Fixture.Subject, "_"), f.Fixture.Property, hash[:4]))
-	f.replayWith(filepath.Join(f.Dir, "case.json"))
-	page, err := f.page(ctx)
-	if err != nil {
-		return err
+	path := filepath.Join(dir, report.CaseFile)
+	replay := "copy " + path + " under testdata, and props.Test replays it"
+	if command := f.plan.replayCommand(); command != "" {
+		replay = command + " " + report.Quote(path)
 	}
-	files := map[string][]byte{"case.json": append(fixture, '\n'), "report.html": page, "conversation.txt": []byte(f.transcript()), "stderr.txt": []byte(f.Stderr)}
-	for name, a := range map[string]automata.Automaton{"target.dot": f.Fixture.Target, "hypothesis.dot": f.hypothesis()} {
-		var dot bytes.Buffer
-		if a != nil && formats.WriteDOT(&dot, a, formats.DOTOptions{Highlight: f.word}) == nil {
-			files[name] = dot.Bytes()
-		}
+	folder := report.Folder{
+		Title: f.Fixture.Subject + " fails " + f.Fixture.Property,
+		Facts: append(f.facts(), page.Fact{Name: "replay", Value: replay}),
+		Case:  fixture, Target: f.Fixture.Target, Word: f.word, Exhibit: f.exhibit, Record: f.record,
 	}
-	if err := os.MkdirAll(f.Dir, 0o777); err != nil {
-		return err
+	folder.Stderr = f.Stderr
+	// An interrupted run still saves what it found.
+	if err := folder.Write(context.WithoutCancel(ctx), dir); err != nil {
+		return fmt.Errorf("the failure could not be saved: %w", err)
 	}
-	for name, content := range files {
-		if len(content) > 0 {
-			if err := atomicwriter.WriteFile(filepath.Join(f.Dir, name), content, 0o644); err != nil {
-				return err
-			}
-		}
-	}
+	f.Dir = dir
+	f.Replay = replay
 	return nil
 }

@@ -1,4 +1,4 @@
-package props
+package props_test
 
 import (
 	"bytes"
@@ -12,13 +12,18 @@ import (
 	"github.com/nerode/nerode/automata"
 	"github.com/nerode/nerode/formats"
 	"github.com/nerode/nerode/learners"
+	"github.com/nerode/nerode/props"
+	"github.com/nerode/nerode/props/internal/model"
+	"github.com/nerode/nerode/props/selfcheck"
 )
 
 // plainWp is the Wp-method on separators that are found pair by pair.
 func plainWp(f fault) func(context.Context, learners.Teacher, automata.Automaton, int) (*learners.Counterexample, error) {
 	return func(ctx context.Context, box learners.Teacher, hypothesis automata.Automaton, extra int) (*learners.Counterexample, error) {
 		h, s := hypothesis.(*automata.Machine), hypothesis.Alphabet().Len()
-		from := func(q int) automata.Automaton { return edited(h, func(m model) model { m.start = q; return m }) }
+		from := func(q int) automata.Automaton {
+			return edited(h, func(m model.Model) model.Model { m.Start = q; return m })
+		}
 		access, identifiers := []automata.Word{{}}, make([][]automata.Word, h.Size())
 		var all, tests []automata.Word
 		for q := range h.Size() { // which are numbered breadth first
@@ -39,7 +44,7 @@ func plainWp(f fault) func(context.Context, learners.Teacher, automata.Automaton
 		}
 		slices.SortFunc(all, slices.Compare)
 		all = slices.CompactFunc(all, slices.Equal)
-		middles, _ := allWords(s, extra+1)
+		middles := allWords(s, extra+1)
 		for q, prefix := range access {
 			for _, middle := range middles {
 				suffixes := all
@@ -105,23 +110,23 @@ func plainEquivalence(f fault) func(context.Context, automata.Automaton, automat
 func plainMinimize(f fault) func(context.Context, automata.Automaton) (automata.Automaton, error) {
 	return func(_ context.Context, a automata.Automaton) (automata.Automaton, error) {
 		complete, _ := a.(*automata.Machine).Complete()
-		m := modelOf(complete)
-		sink := len(m.states) - 1
-		if m.names = nil; f == "sink becomes a representative" && complete != a {
-			m = m.withStates(slices.Concat([]int{sink}, upTo(sink)), nil)
-			m.states[0].next[0] = m.start // its row was never filled in
+		m := model.Of(complete)
+		sink := len(m.States) - 1
+		if m.Names = nil; f == "sink becomes a representative" && complete != a {
+			m = m.WithStates(slices.Concat([]int{sink}, model.UpTo(sink)), nil)
+			m.States[0].Next[0] = m.Start // its row was never filled in
 		}
-		m = m.withStates(m.reachable(), nil)
-		class := make([]int, len(m.states))
+		m = m.WithStates(m.Reachable(), nil)
+		class := make([]int, len(m.States))
 		for count, before := 0, -1; count != before; {
 			before, count = count, 0
-			for symbol := range m.symbols {
+			for symbol := range m.Symbols {
 				numbers, old := map[string]int{}, slices.Clone(class)
 				if f == "splitter changes while in use" {
 					old = class
 				}
-				for q, state := range m.states {
-					key := fmt.Sprint(state.label, " ", old[q], old[state.next[symbol]])
+				for q, state := range m.States {
+					key := fmt.Sprint(state.Label, " ", old[q], old[state.Next[symbol]])
 					if _, known := numbers[key]; !known {
 						numbers[key] = q
 					}
@@ -130,20 +135,20 @@ func plainMinimize(f fault) func(context.Context, automata.Automaton) (automata.
 				count = len(numbers)
 			}
 		}
-		return m.withStates(slices.Compact(slices.Sorted(slices.Values(class))), func(_, to int) int { return class[to] }).build()
+		return m.WithStates(slices.Compact(slices.Sorted(slices.Values(class))), func(_, to int) int { return class[to] }).Build()
 	}
 }
 
-func faultyWriter(f fault) Subject {
+func faultyWriter(f fault) props.Subject {
 	write := func(out io.Writer, a automata.Automaton) error {
-		a = edited(a, func(m model) model {
-			for _, weight := range m.weights() {
+		a = edited(a, func(m model.Model) model.Model {
+			for _, weight := range m.Weights() {
 				if rounded, _ := weight.Rat().Float64(); f == "weights are saved as floats" {
-					*weight, _ = m.field.Rat(new(big.Rat).SetFloat64(rounded))
+					*weight, _ = m.Field.Rat(new(big.Rat).SetFloat64(rounded))
 				}
 			}
-			if f == "unreachable states are not saved" && !m.weighted() {
-				return m.withStates(slices.Sorted(slices.Values(m.reachable())), nil)
+			if f == "unreachable states are not saved" && !m.IsWeighted() {
+				return m.WithStates(slices.Sorted(slices.Values(m.Reachable())), nil)
 			}
 			return m
 		})
@@ -156,7 +161,17 @@ func faultyWriter(f fault) Subject {
 		_, _ = io.WriteString(out, text)
 		return err
 	}
-	s := claims(string(f), population{kinds: []automata.Kind{automata.DFA, automata.Multiplicity}, partial: true, named: true}, claim("dot-round-trip", roundTrip(write)))
-	s.cases = defaultCases
-	return s
+	s := props.Claims(string(f), automata.DFA, automata.Multiplicity)
+	return props.With(s, "dot-round-trip", selfcheck.RoundTrip(write))
+}
+
+// allWords lists the words of at most this length, shortest first.
+func allWords(symbols, length int) []automata.Word {
+	words := []automata.Word{{}}
+	for i := 0; i < len(words) && len(words[i]) < length; i++ {
+		for symbol := range symbols {
+			words = append(words, append(slices.Clip(words[i]), symbol))
+		}
+	}
+	return words
 }

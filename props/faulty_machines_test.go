@@ -1,4 +1,4 @@
-package props
+package props_test
 
 import (
 	"context"
@@ -9,6 +9,7 @@ import (
 
 	"github.com/nerode/nerode/automata"
 	"github.com/nerode/nerode/learners"
+	"github.com/nerode/nerode/props/internal/model"
 )
 
 // A fault is one deliberate mistake in an otherwise plain and correct algorithm.
@@ -101,7 +102,7 @@ func (t *plainTable) row(prefix automata.Word) string {
 
 // hypothesis makes the table closed and consistent.
 func (t *plainTable) hypothesis(checked int) automata.Automaton {
-	m, state, next := blankModel(t.Kind, 0, t.Alphabet.Len()), map[string]int{}, map[string][]string{}
+	m, state, next := model.Blank(t.Kind, 0, t.Alphabet.Len()), map[string]int{}, map[string][]string{}
 	t.access = nil
 	meet := func(w automata.Word) (row string, isNew bool) {
 		row = t.row(w)
@@ -114,7 +115,7 @@ func (t *plainTable) hypothesis(checked int) automata.Automaton {
 		meet(w)
 	}
 	for i := 0; i < len(t.rows) && t.err == nil; i++ {
-		w, symbols := t.rows[i], upTo(t.Alphabet.Len())
+		w, symbols := t.rows[i], model.UpTo(t.Alphabet.Len())
 		if t.fault == "symbols in hash order" {
 			rand.Shuffle(len(symbols), func(i, j int) { symbols[i], symbols[j] = symbols[j], symbols[i] })
 		}
@@ -139,18 +140,18 @@ func (t *plainTable) hypothesis(checked int) automata.Automaton {
 		}
 	}
 	for _, w := range t.access {
-		s := modelState{label: t.value(w).Output()}
+		s := model.State{Label: t.value(w).Output()}
 		if t.value(w).Accepted() {
-			s.label = "1"
+			s.Label = "1"
 		}
 		for a := range t.Alphabet.Len() {
 			to := state[t.row(append(slices.Clip(w), a))]
-			s.next, s.outputs = append(s.next, to), append(s.outputs, t.value(w, automata.Word{a}).Output())
+			s.Next, s.Outputs = append(s.Next, to), append(s.Outputs, t.value(w, automata.Word{a}).Output())
 		}
-		m.states = append(m.states, s)
+		m.States = append(m.States, s)
 	}
-	m.symbols = t.Alphabet.Names()
-	h, _ := m.build()
+	m.Symbols = t.Alphabet.Names()
+	h, _ := m.Build()
 	return h
 }
 

@@ -1,4 +1,4 @@
-package props
+package props_test
 
 import (
 	"context"
@@ -10,6 +10,7 @@ import (
 	"github.com/nerode/nerode/learners"
 	"github.com/nerode/nerode/learners/hankel"
 	"github.com/nerode/nerode/learners/statistical"
+	"github.com/nerode/nerode/props/internal/model"
 )
 
 // A middleman changes what passes between a correct learner and its teacher.
@@ -39,21 +40,21 @@ func (m middleman) Equivalence(ctx context.Context, h automata.Automaton) (*lear
 }
 
 // edited returns a changed copy of an automaton.
-func edited(a automata.Automaton, edit func(model) model) automata.Automaton {
-	changed, _ := edit(modelOf(a)).build()
+func edited(a automata.Automaton, edit func(model.Model) model.Model) automata.Automaton {
+	changed, _ := edit(model.Of(a)).Build()
 	return changed
 }
 
 // padded adds a state that nothing reaches.
-func padded(m model) model {
-	larger := blankModel(m.kind, len(m.states)+1, len(m.symbols))
-	larger.symbols, larger.field = m.symbols, m.field
-	for q, state := range m.states {
-		rows := larger.states[q].rows
+func padded(m model.Model) model.Model {
+	larger := model.Blank(m.Kind, len(m.States)+1, len(m.Symbols))
+	larger.Symbols, larger.Field = m.Symbols, m.Field
+	for q, state := range m.States {
+		rows := larger.States[q].Rows
 		for symbol := range rows {
-			copy(rows[symbol], state.rows[symbol])
+			copy(rows[symbol], state.Rows[symbol])
 		}
-		larger.states[q], larger.states[q].rows = state, rows
+		larger.States[q], larger.States[q].Rows = state, rows
 	}
 	return larger
 }
@@ -90,8 +91,9 @@ func meddling(f fault, learn learners.Learner) learners.Learner {
 		case "each word is asked twice":
 			m.before = func(ctx context.Context, b learners.Batch) { _, _ = t.Membership(ctx, b) }
 		case "all short words are asked":
-			words, _ := allWords(t.Problem().Alphabet.Len(), 6)
-			_, _ = t.Membership(ctx, learners.Words(words...))
+			if symbols := t.Problem().Alphabet.Len(); symbols <= 3 {
+				_, _ = t.Membership(ctx, learners.Words(allWords(symbols, 6)...))
+			}
 		case "symbols are counted from one":
 			_, _ = learners.Ask(ctx, t, automata.Word{t.Problem().Alphabet.Len()})
 		case "zero function is mishandled":
@@ -118,8 +120,8 @@ func meddling(f fault, learn learners.Learner) learners.Learner {
 		case f == "result is padded":
 			result = edited(result, padded)
 		case f == "states fit in 7 bits":
-			result = edited(result, func(m model) model {
-				for _, to := range m.targets() {
+			result = edited(result, func(m model.Model) model.Model {
+				for _, to := range m.Targets() {
 					*to %= 128
 				}
 				return m

@@ -2,18 +2,13 @@ package props_test
 
 import (
 	"context"
-	"fmt"
-	"log"
 	"os"
 	"path/filepath"
 	"reflect"
-	"slices"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/nerode/nerode/automata"
-	"github.com/nerode/nerode/automata/field"
 	"github.com/nerode/nerode/learners"
 	"github.com/nerode/nerode/learners/lstar"
 	"github.com/nerode/nerode/props"
@@ -24,24 +19,6 @@ func must[T any](value T, err error) T {
 		panic(err)
 	}
 	return value
-}
-
-func TestBuiltin(t *testing.T) {
-	for _, s := range props.Builtin() {
-		t.Run(s.Name(), func(t *testing.T) { props.Test(t, s, props.Options{}) })
-	}
-}
-
-func TestFixtures(t *testing.T) {
-	for _, path := range must(props.FindFixtures("../testdata/fixtures")) {
-		t.Run(filepath.Base(path), func(t *testing.T) {
-			f, subjects := must(props.ReadFixture(path)), props.Builtin()
-			s := subjects[slices.IndexFunc(subjects, func(s props.Subject) bool { return s.Name() == f.Subject })]
-			if failures := must(props.Replay(t.Context(), s, f, props.Options{})); failures != nil {
-				t.Error(failures)
-			}
-		})
-	}
 }
 
 // hasty takes its second hypothesis for the answer.
@@ -94,17 +71,6 @@ func TestUniformDFAsAreUniform(t *testing.T) {
 	}
 }
 
-func TestGeneratorsReachDegenerateCases(t *testing.T) {
-	sizes := map[int]bool{}
-	for seed := range 200 {
-		sizes[-props.WeightedAutomata(field.Q(), 3, 2).Example(seed).Size()] = true
-		sizes[props.Machines(automata.Mealy, 4, 2).Example(seed).Size()] = true
-	}
-	if len(sizes) != 8 {
-		t.Errorf("got the sizes %v", sizes)
-	}
-}
-
 func TestFailureFolderKeepsTextAsText(t *testing.T) {
 	const tag = `<img src=x onerror="alert(1)">`
 	target := must(automata.NewMealy(automata.Table{Alphabet: must(automata.NewAlphabet(tag)), States: 4, Next: []int{1, 2, 3, 3}}, []string{tag, "</pre>", tag, tag}))
@@ -125,17 +91,6 @@ func TestFailureFolderKeepsTextAsText(t *testing.T) {
 	}
 }
 
-func TestAGoFunctionThatHangsIsConfirmedAndReported(t *testing.T) {
-	stuck := props.Learner("stuck", func(ctx context.Context, _ learners.Teacher) (automata.Automaton, error) {
-		<-ctx.Done()
-		return nil, ctx.Err()
-	}, automata.DFA)
-	report := must(props.Check(t.Context(), props.Options{Silence: 20 * time.Millisecond}, stuck))
-	if len(report.Failures) != 1 || report.Failures[0].Fixture.Property != "terminates" {
-		t.Error(report)
-	}
-}
-
 func TestOptionsAreChecked(t *testing.T) {
 	s := props.Learner("lstar", lstar.Learn, automata.DFA)
 	for want, o := range map[string]props.Options{
@@ -146,14 +101,4 @@ func TestOptionsAreChecked(t *testing.T) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}
-}
-
-func ExampleCheck() {
-	report, err := props.Check(context.Background(), props.Options{Seed: 1}, props.Learner("hasty", hasty, automata.DFA))
-	if err != nil {
-		log.Fatal(err)
-	}
-	f := report.Failures[0]
-	fmt.Printf("%s fails on %d states, at the word %s\n", f.Fixture.Property, f.Fixture.Target.Size(), f.Witness.Word)
-	// Output: right-result fails on 4 states, at the word a a a a a
 }

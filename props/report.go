@@ -2,13 +2,25 @@ package props
 
 import (
 	"fmt"
-	"maps"
-	"slices"
 	"strings"
-	"text/tabwriter"
-	"time"
 
-	"github.com/nerode/nerode/automata"
+	"github.com/nerode/nerode/props/internal/active"
+	"github.com/nerode/nerode/props/internal/engine"
+	"github.com/nerode/nerode/props/internal/report"
+	"github.com/nerode/nerode/props/internal/statistical"
+)
+
+// A Verdict is the result of a check: [Pass], [Incomplete] or [Fail].
+type Verdict = engine.Verdict
+
+// The verdicts, from best to worst.
+const (
+	// Pass means that nothing failed, every small case finished, and a run of N cases ran N.
+	Pass = engine.Pass
+	// Incomplete means that nothing failed, but too little was checked to pass.
+	Incomplete = engine.Incomplete
+	// Fail means that a property failed.
+	Fail = engine.Fail
 )
 
 // A Report is the result of [Check].
@@ -22,142 +34,65 @@ type Report struct {
 	Unfinished bool `json:"unfinished"`
 }
 
-// A SubjectReport counts the cases of one subject.
-type SubjectReport struct {
-	Name  string `json:"name"`
-	Cases int    `json:"cases"`
-	// Inconclusive counts the cases that were stopped for being slow.
-	Inconclusive int              `json:"inconclusive"`
-	Time         time.Duration    `json:"nanoseconds"`
-	Properties   []PropertyReport `json:"properties"`
-	Coverage     Coverage         `json:"coverage"`
-}
+// A SubjectReport counts the cases of one subject. It has a method Verdict, and these fields:
+//
+//	Name         string
+//	Cases        int
+//	Inconclusive int           // cases that were stopped for being slow
+//	Stalls       int           // times that the subject was silent for too long
+//	Time         time.Duration
+//	Properties                 // for each its Name, and the cases that Met its premise and that Failed
+//	Coverage                   // of the finished cases: MaxSize, MaxSymbols, MaxCounterexample, Shapes, Teachers, Fields
+//	StoppedEarly bool          // a failure or an interruption ended the run
+//	Missing      []string      // what had to be checked and was not, and what to do
+type SubjectReport = engine.Tally
 
-// A PropertyReport counts the cases that met a property's premise, and those of
-// them on which it failed.
-type PropertyReport struct {
-	Name   string `json:"name"`
-	Met    int    `json:"met"`
-	Failed int    `json:"failed"`
-	// Vacuous says that no case met the premise in a run where some should have.
-	Vacuous bool `json:"vacuous"`
-}
-
-// Coverage says what the conclusive cases were like.
-type Coverage struct {
-	MaxSize           int            `json:"max_size"`
-	MaxSymbols        int            `json:"max_symbols"`
-	MaxCounterexample int            `json:"max_counterexample"`
-	Shapes            map[string]int `json:"shapes"`
-	Teachers          map[string]int `json:"teachers"`
-	Fields            map[string]int `json:"fields"`
-}
-
-func newSubjectReport(name string, properties []property) SubjectReport {
-	s := SubjectReport{Name: name, Coverage: Coverage{Shapes: map[string]int{}, Teachers: map[string]int{}, Fields: map[string]int{}}}
-	for _, p := range properties {
-		s.Properties = append(s.Properties, PropertyReport{Name: p.name})
+// Verdict returns the worst verdict on any subject.
+func (r *Report) Verdict() Verdict {
+	verdict := Pass
+	if r.Unfinished {
+		verdict = Incomplete
 	}
-	return s
+	for _, s := range r.Subjects {
+		verdict = max(verdict, s.Verdict())
+	}
+	return verdict
 }
 
-func (s *SubjectReport) add(r *result) {
-	s.Cases++
-	for i := range s.Properties {
-		switch p := &s.Properties[i]; r.verdicts[p.Name].status {
-		case isFailed:
-			p.Failed++
-			fallthrough
-		case isHeld:
-			p.Met++
-		}
-	}
-	if r.inconclusive {
-		s.Inconclusive++
-		return
-	}
-	c := &s.Coverage
-	c.MaxSize, c.MaxSymbols = max(c.MaxSize, r.Target.Size()), max(c.MaxSymbols, r.Target.Alphabet().Len())
-	c.MaxCounterexample = max(c.MaxCounterexample, r.longest)
-	c.Shapes[r.shape]++
-	if w, ok := r.Target.(*automata.Weighted); ok {
-		c.Fields[w.Field().String()]++
-	}
-	if r.Oracle != nil {
-		c.Teachers[r.Oracle.Noise.String()+" noise"]++
-	} else {
-		c.Teachers[r.Examples.Style.String()]++
-	}
+// Passed reports whether the verdict is [Pass].
+func (r *Report) Passed() bool { return r.Verdict() == Pass }
+
+// invariants are the three properties that the suite exists for.
+var invariants = [...]report.Invariant{
+	{Name: engine.RightResult, Claim: "the result agrees with the target"},
+	{Name: active.BasisRank, Claim: "each counterexample raises the Hankel rank"},
+	{Name: statistical.ErrorBound, Claim: "‖ẑ − z‖∞ ≤ τ·(1 + ‖z‖₁)·‖P†‖∞"},
 }
 
-// forgive takes back a failure that was only slowness.
-func (s *SubjectReport) forgive(name string) {
-	p := &s.Properties[slices.IndexFunc(s.Properties, func(p PropertyReport) bool { return p.Name == name })]
-	s.Inconclusive, p.Met, p.Failed = s.Inconclusive+p.Failed, p.Met-p.Failed, 0
-}
+// String writes a line for each subject and each invariant, the failures and the verdict.
+// It lists the properties of a subject that did not pass.
+func (r *Report) String() string { return r.text(false) }
 
-// Passed reports whether the run finished, and no property failed or was vacuous.
-func (r *Report) Passed() bool {
-	return !r.Unfinished && !slices.ContainsFunc(r.Subjects, func(s SubjectReport) bool {
-		return slices.ContainsFunc(s.Properties, func(p PropertyReport) bool { return p.Failed > 0 || p.Vacuous })
-	})
-}
+// Verbose is [Report.String] with the properties of every subject.
+func (r *Report) Verbose() string { return r.text(true) }
 
-func (p PropertyReport) result() string {
-	switch {
-	case p.Failed > 0:
-		return "FAILED"
-	case p.Vacuous:
-		return "FAILED: no case met its premise"
-	case p.Met == 0:
-		return "not applicable"
-	}
-	return "ok"
-}
-
-// String writes the table of properties, what was covered, and the failures.
-func (r *Report) String() string {
+func (r *Report) text(verbose bool) string {
 	var text strings.Builder
-	table := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
-	fmt.Fprintln(table, "subject\tproperty\tcases\tin premise\ttime\tresult")
-	for _, s := range r.Subjects {
-		name, spent := s.Name, fmt.Sprintf("%.2fs", s.Time.Seconds())
-		for _, p := range s.Properties {
-			fmt.Fprintf(table, "%s\t%s\t%d\t%d\t%s\t%s\n", name, p.Name, s.Cases, p.Met, spent, p.result())
-			spent = ""
-		}
-	}
-	fmt.Fprintln(table)
-	for _, s := range r.Subjects {
-		fmt.Fprintf(table, "%s\tcovered %s\n", s.Name, s.covered())
-	}
-	table.Flush()
-	for _, line := range r.Skipped {
-		text.WriteString(line + "\n")
+	text.WriteString(report.Tables(r.Subjects, invariants[:], verbose))
+	if len(r.Skipped) > 0 {
+		fmt.Fprintf(&text, "\n%s\n", strings.Join(r.Skipped, "\n"))
 	}
 	for _, f := range r.Failures {
-		text.WriteString("\n" + f.String())
+		fmt.Fprintf(&text, "\n%s", f)
 	}
-	verdict := "FAIL"
-	if r.Passed() {
-		verdict = "PASS"
-	} else if r.Unfinished && r.Failures == nil {
-		verdict = "UNFINISHED"
+	for _, s := range r.Subjects {
+		for _, missing := range s.Missing {
+			fmt.Fprintf(&text, "\nINCOMPLETE %s: %s\n", s.Name, missing)
+		}
 	}
-	return fmt.Sprintf("%s\n%s (seed %d)\n", &text, verdict, r.Seed)
-}
-
-func (s SubjectReport) covered() string {
-	c := s.Coverage
-	text := fmt.Sprintf("sizes to %d, %d symbols, %d shapes", c.MaxSize, c.MaxSymbols, len(c.Shapes))
-	if len(c.Fields) > 0 {
-		text += fmt.Sprintf(", %d fields", len(c.Fields))
+	if r.Unfinished {
+		text.WriteString("\nThe run was cut short: run it again, to its end.\n")
 	}
-	if c.MaxCounterexample > 0 {
-		text += fmt.Sprintf(", counterexamples to %d (%s)", c.MaxCounterexample, strings.Join(slices.Sorted(maps.Keys(c.Teachers)), ", "))
-	}
-	if s.Inconclusive > 0 {
-		text += fmt.Sprintf("; %d slow cases were inconclusive", s.Inconclusive)
-	}
-	return text
+	fmt.Fprintf(&text, "\n%s (seed %d)\n", r.Verdict(), r.Seed)
+	return text.String()
 }

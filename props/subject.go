@@ -3,178 +3,130 @@ package props
 import (
 	"context"
 	"errors"
-	"fmt"
-	"slices"
-	"time"
 
 	"github.com/nerode/nerode/automata"
+	"github.com/nerode/nerode/learners"
+	"github.com/nerode/nerode/learners/protocol"
+	"github.com/nerode/nerode/props/internal/active"
+	"github.com/nerode/nerode/props/internal/component"
+	"github.com/nerode/nerode/props/internal/process"
+	"github.com/nerode/nerode/props/internal/statistical"
 )
 
-// A Subject is something to check, with the properties that apply to it.
+// A Subject is something to check, with its properties and the source of its cases.
+// The functions that change one return a copy.
 type Subject struct {
-	name       string
-	population population
-	properties []property
-	// judge runs a case, and gives a verdict on each property that is wanted.
-	judge func(context.Context, trial) (*outcome, error)
-	// cases limits a default run, unless it is zero.
-	cases int
-	// own marks Nerode's subjects, of which every property is asked.
-	own bool
-	// command is the command line of a learner in another process, and reset ends
-	// its processes.
+	name     string
+	family   binding
+	defaults Options
+	// command starts a subject in another process, and restart ends its processes.
 	command string
-	reset   func()
+	restart func()
+	// err is a mistake in making the subject. Every runner reports it.
+	err error
 }
 
 // Name returns the name under which s is reported.
 func (s Subject) Name() string { return s.name }
 
-// A level says when a property is asked.
-type level uint8
-
-const (
-	always    level = iota // every correct subject has it
-	byDefault              // unless it is waived
-	onRequest
-)
-
-// A property is a named claim about every case within its premise.
-type property struct {
-	name  string
-	level level
-	// optional marks a premise that a correct subject need never meet.
-	optional bool
+// Has reports whether s has a property of this name, asked by default or not.
+func (s Subject) Has(property string) bool {
+	_, found := s.claim(property)
+	return found
 }
 
-// A rule decides a property from the evidence of one run.
-type rule[E any] struct {
-	property
-	decide func(E) verdict
-}
-
-func propertiesOf[E any](rules []rule[E]) (properties []property) {
-	for _, r := range rules {
-		properties = append(properties, r.property)
+// broken returns s with a mistake, unless it has one already.
+func (s Subject) broken(err error) Subject {
+	if s.err == nil {
+		s.err = err
 	}
-	return properties
+	return s
 }
 
-// A trial is a case with the terms on which it runs.
-type trial struct {
-	Case
-	wanted []property
-	// silence is how long the subject may ask nothing new. After patience, it is
-	// stopped when it does.
-	silence, patience time.Duration
-}
-
-func (t trial) wants(name string) bool {
-	return slices.ContainsFunc(t.wanted, func(p property) bool { return p.name == name })
-}
-
-type status uint8
-
-const (
-	isOutside status = iota // the case doesn't meet the premise, or the run was cut short
-	isHeld
-	isFailed
-)
-
-// A verdict is what one case says of one property.
-type verdict struct {
-	status  status
-	cause   string
-	witness *witness
-}
-
-// A witness is a word on which two automata differ.
-type witness struct {
-	word      automata.Word
-	want, got automata.Value
-}
-
-var (
-	outside = verdict{}
-	holds   = verdict{status: isHeld}
-)
-
-func fails(format string, args ...any) verdict {
-	return verdict{status: isFailed, cause: fmt.Sprintf(format, args...)}
-}
-
-// demand holds if ok, and otherwise fails with this cause.
-func demand(ok bool, format string, args ...any) verdict {
-	if ok {
-		return holds
+// newSubject returns a subject whose function is given, or missing.
+func newSubject(name string, b binding, missing bool) Subject {
+	s := Subject{name: name, family: b}
+	if missing {
+		return s.broken(errors.New("its function is nil"))
 	}
-	return fails(format, args...)
+	return s
 }
 
-// on adds the word that tells the target from another automaton.
-func (v verdict) on(w automata.Word, target, other automata.Automaton) verdict {
-	want, err := target.Value(w)
-	got, otherErr := other.Value(w)
-	if errors.Join(err, otherErr) == nil {
-		v.witness = &witness{w, want, got}
-	}
-	return v
+// Learner returns the subject for a learner of these kinds: DFA, Moore, Mealy or
+// Multiplicity. The suite calls it from several goroutines at once. Its evidence is a [Run].
+func Learner(name string, learn learners.Learner, kinds ...automata.Kind) Subject {
+	return newSubject(name, bind(active.Family(learn, learn, kinds)), learn == nil)
 }
 
-// An outcome is the verdicts on a case, and what a report shows of its run.
-type outcome struct {
-	verdicts     map[string]verdict
-	inconclusive bool
-	silent       bool // the subject hung
-	leaked       bool // and its goroutine is still running
-	took         time.Duration
-	transcript   []func() string
-	rounds       []round
-	longest      int // counterexample
-	result       automata.Automaton
-	stderr       string
+// StatisticalLearner returns the subject for a learner from statistical queries. Its
+// evidence is a [StatisticalRun].
+func StatisticalLearner(name string, learn learners.StatisticalLearner) Subject {
+	return newSubject(name, bind(statistical.Family(learn, learn)), learn == nil)
 }
 
-func decide[E any](o *outcome, t trial, rules []rule[E], evidence E) *outcome {
-	o.verdicts = map[string]verdict{}
-	for _, r := range rules {
-		if t.wants(r.name) {
-			o.verdicts[r.name] = r.decide(evidence)
-		}
-	}
-	return o
+// Minimizer returns the subject for a function that minimises automata of these kinds.
+// Some of the machines that it gets are partial. Its evidence is a [MinimizerRun].
+func Minimizer(
+	name string,
+	minimize func(context.Context, automata.Automaton) (automata.Automaton, error),
+	kinds ...automata.Kind,
+) Subject {
+	return newSubject(name, bind(component.Minimizer(minimize, kinds)), minimize == nil)
 }
 
-// selected returns the properties that the options ask of s.
-func (s Subject) selected(o Options) (wanted []property) {
-	for _, p := range s.properties {
-		if p.level == always || !slices.Contains(o.Waive, p.name) && (p.level == byDefault || s.own || slices.Contains(o.Require, p.name)) {
-			wanted = append(wanted, p)
-		}
-	}
-	return wanted
+// EquivalenceTest returns the subject for a function that, like [automata.Distinguish],
+// finds a word on which two automata differ. Some of the machines that it gets are
+// partial. Its evidence is an [EquivalenceRun].
+func EquivalenceTest(
+	name string,
+	distinguish func(ctx context.Context, a, b automata.Automaton) (witness automata.Word, differ bool, err error),
+	kinds ...automata.Kind,
+) Subject {
+	return newSubject(name, bind(component.EquivalenceTest(distinguish, kinds)), distinguish == nil)
 }
 
-// checkNames refuses a name that no subject has, which would otherwise do nothing.
-func checkNames(subjects []Subject, o Options) error {
-	var all []property
-	for _, s := range subjects {
-		all = append(all, s.properties...)
+// ConformanceTester returns the subject for a function that tests a black box against
+// a minimal, complete hypothesis by membership queries. It must find a difference
+// whenever the box needs at most extraStates more states. Its evidence is a [TesterRun].
+func ConformanceTester(
+	name string,
+	test func(ctx context.Context, box learners.Teacher, hypothesis automata.Automaton, extraStates int) (*learners.Counterexample, error),
+	kinds ...automata.Kind,
+) Subject {
+	return newSubject(name, bind(component.Tester(test, kinds)), test == nil)
+}
+
+// Claims returns a subject that runs nothing, for properties of automata of these kinds
+// that [With] adds. Some of its machines are partial. Its evidence is a [Sample].
+func Claims(name string, kinds ...automata.Kind) Subject {
+	return newSubject(name, bind(component.Claims(kinds)), false)
+}
+
+// execName is the name of every subject in another process.
+const execName = "exec"
+
+// Exec returns the subject for a learner in another process, which a shell command
+// line starts and docs/protocol.md describes. The kind Semiautomaton stands for a
+// statistical learner. By default it is checked for 30 seconds.
+func Exec(command string, kind automata.Kind) Subject {
+	// Second runs go to other processes, whose hash tables have another order.
+	first, second := protocol.NewRemote(command), protocol.NewRemote(command)
+	s := Subject{name: execName, command: command}
+	s.restart = func() {
+		first.Close()
+		second.Close()
 	}
-	for i, name := range slices.Concat(o.Waive, o.Require) {
-		found := slices.IndexFunc(all, func(p property) bool { return p.name == name })
-		if found < 0 {
-			var names []string
-			for _, p := range all {
-				if p.level != always && !slices.Contains(names, p.name) {
-					names = append(names, p.name)
-				}
-			}
-			return fmt.Errorf("unknown property %q: those that can be waived or required are %v", name, names)
-		}
-		if i < len(o.Waive) && all[found].level == always {
-			return fmt.Errorf("the property %s cannot be waived: everything that is correct has it", name)
-		}
+	if kind == automata.Semiautomaton {
+		s.family = bind(statistical.Family(remote(first.Recover), remote(second.Recover)))
+	} else {
+		s.family = bind(active.Family(remote(first.Learn), remote(second.Learn), []automata.Kind{kind}))
 	}
-	return nil
+	return s
+}
+
+// remote puts a method of a [protocol.Remote] under the guard of its case.
+func remote[In, Out any](method func(context.Context, In) (Out, error)) func(context.Context, In) (Out, error) {
+	return func(ctx context.Context, in In) (Out, error) {
+		return process.Call(ctx, func(ctx context.Context) (Out, error) { return method(ctx, in) })
+	}
 }

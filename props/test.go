@@ -3,59 +3,118 @@ package props
 import (
 	"cmp"
 	"errors"
+	"flag"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"strconv"
+	"strings"
 	"testing"
+
+	"github.com/nerode/nerode/props/internal/engine"
+	"github.com/nerode/nerode/props/internal/report"
 )
 
 // Test checks a subject, with a subtest for each property. First it replays every
-// case under the folder testdata that suits the subject.
+// case under the folder testdata that suits the subject. The test fails unless the
+// verdict is [Pass], whichever subtests are selected.
 //
-// The environment variable NERODE_SEED, if set, replaces the seed of the options.
-// Under go test -short, a default run has a tenth of the cases and time.
+// If they are given, -rapid.checks replaces the number of cases, and -rapid.seed or else
+// the environment variable NERODE_SEED replaces the seed. Under go test -short, a default
+// run has a tenth of the cases and time.
 func Test(t *testing.T, s Subject, o Options) {
 	t.Helper()
-	o.Out = cmp.Or(o.Out, "nerode-failures")
-	if text := os.Getenv("NERODE_SEED"); text != "" {
-		var err error
-		if o.Seed, err = strconv.ParseUint(text, 10, 64); err != nil {
-			t.Fatalf("NERODE_SEED: %v", err)
-		}
-	}
-	if testing.Short() && o.Cases == 0 && o.Time == 0 {
-		o.Cases, o.Time = cmp.Or(s.cases, defaultCases)/10, defaultTime/10
+	o.Out = cmp.Or(o.Out, s.defaults.Out, defaultOut)
+	o.short = testing.Short()
+	if err := o.readTestFlags(); err != nil {
+		t.Fatal(err)
 	}
 	replayFolder(t, s, "testdata", o)
-	report, err := Check(t.Context(), o, s)
+	result, err := Check(t.Context(), o, s)
+	for _, f := range result.Failures {
+		t.Errorf("seed %d\n%s", result.Seed, f)
+	}
 	if err != nil {
 		t.Fatal(err)
 	}
-	tally := report.Subjects[0]
-	t.Logf("seed %d: %d cases covered %s", o.Seed, tally.Cases, tally.covered())
-	for _, p := range tally.Properties {
-		t.Run(p.Name, func(t *testing.T) {
-			for _, f := range report.Failures {
-				if f.Fixture.Property == p.Name {
-					t.Fatalf("seed %d\n%s", o.Seed, f)
-				}
-			}
-			switch {
-			case p.Vacuous:
-				t.Fatal("no case met its premise")
-			case p.Met == 0:
-				t.Skip("not applicable: no case met its premise")
-			}
-			t.Logf("%d of %d cases met its premise", p.Met, tally.Cases)
-		})
+	tally := result.Subjects[0]
+	t.Logf("seed %d: %d cases; finished %s", result.Seed, tally.Cases, report.Finished(tally, true))
+	for _, missing := range tally.Missing {
+		t.Errorf("INCOMPLETE: %s", missing)
 	}
+	if !result.Passed() {
+		t.Fail()
+	}
+	for _, p := range tally.Properties {
+		t.Run(p.Name, func(t *testing.T) { testProperty(t, p, result) })
+	}
+}
+
+func testProperty(t *testing.T, p engine.PropertyTally, result *Report) {
+	tally := result.Subjects[0]
+	switch text := report.Result(p, tally.StoppedEarly); text {
+	case report.Failed:
+		for _, f := range result.Failures {
+			if f.concerns(p.Name) && f.Fixture.Property != p.Name {
+				t.Fatalf("it fails where %s does", f.Fixture.Property)
+			}
+		}
+		t.Fatalf("it failed on %d of %d cases", p.Failed, tally.Cases)
+	case report.Vacuous:
+		t.Fatal(text)
+	case report.StoppedEarly:
+		t.Skipf("%s, after %d cases, since another property failed", text, tally.Cases)
+	case report.NotApplicable:
+		t.Skipf("%s: no case met its premise", text)
+	}
+	t.Logf("%d of %d cases met its premise", p.Met, tally.Cases)
+}
+
+// readTestFlags takes the seed and the number of cases from the command line and the
+// environment, where they are given.
+func (o *Options) readTestFlags() error {
+	seed := rapidSetting("seed")
+	if seed == "" || seed == "0" { // to rapid, zero means no seed
+		seed = os.Getenv("NERODE_SEED")
+	}
+	if seed != "" {
+		number, err := strconv.ParseUint(seed, 10, 64)
+		if err != nil {
+			return fmt.Errorf("NERODE_SEED: %w", err)
+		}
+		o.Seed = number
+	}
+	if checks := rapidSetting("checks"); checks != "" {
+		number, err := strconv.Atoi(checks)
+		if err != nil || number < 1 {
+			return fmt.Errorf("-rapid.checks must be at least 1, not %s", checks)
+		}
+		o.Cases = number
+		o.Time = 0
+	}
+	return nil
+}
+
+// rapidSetting returns the value of one of rapid's flags if the command line or the
+// environment gives it, and otherwise "".
+func rapidSetting(name string) string {
+	setting := flag.Lookup("rapid." + name)
+	_, given := os.LookupEnv("RAPID_" + strings.ToUpper(name))
+	flag.Visit(func(f *flag.Flag) { given = given || f == setting })
+	if !given {
+		return ""
+	}
+	return setting.Value.String()
 }
 
 func replayFolder(t *testing.T, s Subject, folder string, o Options) {
 	t.Helper()
+	if _, err := os.Lstat(folder); errors.Is(err, fs.ErrNotExist) {
+		return
+	}
 	paths, err := FindFixtures(folder)
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+	if err != nil {
 		t.Fatal(err)
 	}
 	for _, path := range paths {

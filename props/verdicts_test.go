@@ -279,3 +279,63 @@ func TestAFailureThatDoesNotRepeatIsMarked(t *testing.T) {
 		t.Errorf("the replay of a case that is marked so must try it many times, but got %v", failures)
 	}
 }
+
+func TestARunOfTooFewCasesIsIncomplete(t *testing.T) {
+	t.Parallel()
+	two := []automata.Automaton{props.UniformDFAs(3, 2).Example(1), props.UniformDFAs(3, 2).Example(2)}
+	for want, o := range map[string]props.Options{
+		"of 1000000 cases ran":   {Cases: 1_000_000, Time: 50 * time.Millisecond},
+		"only 1 of 2 targets":    {Cases: 1, Targets: two},
+		"the premise of growth:": {Cases: 1, Require: []string{"growth"}},
+	} {
+		report := check(t, lstarSubject(), o)
+		if report.Verdict() != props.Incomplete {
+			t.Error(report)
+		}
+		mustContain(t, report.String(), want)
+	}
+}
+
+func TestAnInterruptedRunDoesNotPass(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	o := props.Options{Progress: func(string) { cancel() }}
+	if report, err := props.Check(ctx, o, lstarSubject()); err == nil || report.Verdict() != props.Incomplete {
+		t.Errorf("got %v:\n%s", err, report)
+	}
+}
+
+// A subject that asks nothing cannot be told from one that hangs, except on a small case.
+func TestASlowMinimiserIsOnlySparedLargeCases(t *testing.T) {
+	t.Parallel()
+	slow := func(ctx context.Context, a automata.Automaton) (automata.Automaton, error) {
+		if a.Size() > 50 {
+			<-ctx.Done()
+		}
+		return automata.Minimize(ctx, a)
+	}
+	report := check(t, props.Minimizer("slow", slow, automata.DFA), props.Options{Time: 3 * time.Second, Silence: shortSilence / 2})
+	if tally := report.Subjects[0]; !report.Passed() || tally.Coverage.MaxSize > 50 {
+		t.Error(report)
+	}
+}
+
+func TestTheLastBasisExplainsACrash(t *testing.T) {
+	t.Parallel()
+	wrongColumn := func(ctx context.Context, teacher learners.Teacher) (automata.Automaton, error) {
+		m := middleman{Teacher: teacher}
+		m.propose = func(ctx context.Context, h automata.Automaton) (*learners.Counterexample, error) {
+			c, err := teacher.Equivalence(ctx, h)
+			if c == nil || h.Size() == 0 {
+				return c, err
+			}
+			learners.ShowBasis(ctx, learners.Basis{Rows: []automata.Word{{}, {0}}, Columns: []automata.Word{{0}, {0}}})
+			panic("division by zero")
+		}
+		return hankel.Textbook(ctx, m)
+	}
+	report := check(t, props.Learner("mine", wrongColumn, automata.Multiplicity), props.Options{Out: t.TempDir()})
+	f := failureOf(t, report, "basis-rank")
+	mustContain(t, f.String(), "singular", "also fails  no-crash")
+	mustContain(t, string(must(os.ReadFile(filepath.Join(f.Dir, "report.html")))), "singular", "division by zero")
+}

@@ -53,6 +53,11 @@ func Components(m *automata.Machine) ([]Component, error) {
 	return components, nil
 }
 
+// Largest returns the first of the components with the most states. There must be one.
+func Largest(components []Component) Component {
+	return slices.MaxFunc(components, func(a, b Component) int { return len(a.States) - len(b.States) })
+}
+
 // distances fills in how far each vertex is from the source, and returns the
 // vertices in that order.
 func (g graph) distances(source int, distance, queue []int32) []int32 {

@@ -133,7 +133,7 @@ func (i *info) describeWalk(ctx context.Context, m *automata.Machine, flags walk
 		i.ClosedComponents = new(len(m.ClosedComponents()))
 		return
 	}
-	c := slices.MaxFunc(components, func(a, b walk.Component) int { return len(a.States) - len(b.States) })
+	c := walk.Largest(components)
 	i.ClosedComponents, i.ComponentStates = new(len(components)), new(len(c.States))
 	i.ComponentShare, i.Period = new(float64(len(c.States))/float64(m.Size())), new(c.Period())
 	if phi, err := c.Stationary(ctx); i.has("stationary distribution", err) {

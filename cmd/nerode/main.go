@@ -13,6 +13,8 @@ import (
 	"syscall"
 
 	"github.com/spf13/cobra"
+
+	_ "github.com/nerode/nerode/cmd/nerode/internal/rapidenv"
 )
 
 func main() { os.Exit(run()) }
@@ -54,7 +56,7 @@ func rootCommand() *cobra.Command {
 		Long: `Nerode learns finite automata and checks that learners are right.
 
 Exit status: 0 success; 1 a property failed, machines differ or learning stopped
-short; 2 bad usage or input. A file named - is standard input.`,
+short, or too little was checked to pass; 2 bad usage or input. A file named - is standard input.`,
 		Example: `  nerode check
   nerode check --exec 'python3 learner.py' --kind mealy
   nerode learn target.dot -o learned.dot

@@ -6,7 +6,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/nerode/nerode/automata"
 	"github.com/nerode/nerode/props"
 )
 
@@ -14,6 +13,8 @@ type replayed struct {
 	Path     string           `json:"path"`
 	Subject  string           `json:"subject"`
 	Failures []*props.Failure `json:"failures"`
+	// Note says why a case that passes shows less than it seems to.
+	Note string `json:"note,omitempty"`
 }
 
 func replayCommand() *cobra.Command {
@@ -30,38 +31,52 @@ learner needs --exec. The exit status is 1 if any case fails.`,
 	}
 	s := addSuiteFlags(cmd, "")
 	cmd.RunE = func(_ *cobra.Command, roots []string) error {
+		paths, err := findCases(roots)
+		if err != nil {
+			return err
+		}
 		var results []replayed
-		for _, root := range roots {
-			paths, err := props.FindFixtures(root)
-			if err == nil && paths == nil {
-				err = fmt.Errorf("%s holds no case", root)
-			}
+		for _, path := range paths {
+			found, err := s.replay(cmd, path)
 			if err != nil {
 				return err
 			}
-			for _, path := range paths {
-				found, err := s.replay(cmd, path)
-				if err != nil {
-					return err
-				}
-				results = append(results, found...)
-			}
+			results = append(results, found...)
 		}
-		passed := !slices.ContainsFunc(results, func(r replayed) bool { return len(r.Failures) > 0 })
-		if *s.asJSON {
-			if err := printJSON(cmd, struct {
-				Passed bool       `json:"passed"`
-				Cases  []replayed `json:"cases"`
-			}{passed, results}); err != nil {
-				return err
-			}
-		}
-		if !passed {
-			return errReported
-		}
-		return nil
+		return s.concludeReplay(cmd, results)
 	}
 	return cmd
+}
+
+func findCases(roots []string) (paths []string, err error) {
+	for _, root := range roots {
+		found, err := props.FindFixtures(root)
+		if err != nil {
+			return nil, err
+		}
+		if len(found) == 0 {
+			return nil, fmt.Errorf("%s holds no case", root)
+		}
+		paths = append(paths, found...)
+	}
+	return paths, nil
+}
+
+func (s *suiteFlags) concludeReplay(cmd *cobra.Command, results []replayed) error {
+	passed := !slices.ContainsFunc(results, func(r replayed) bool { return len(r.Failures) > 0 })
+	if *s.asJSON {
+		err := printJSON(cmd, struct {
+			Passed bool       `json:"passed"`
+			Cases  []replayed `json:"cases"`
+		}{passed, results})
+		if err != nil {
+			return err
+		}
+	}
+	if !passed {
+		return errReported
+	}
+	return nil
 }
 
 func (s *suiteFlags) replay(cmd *cobra.Command, path string) (results []replayed, err error) {
@@ -78,30 +93,43 @@ func (s *suiteFlags) replay(cmd *cobra.Command, path string) (results []replayed
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", path, err)
 		}
-		results = append(results, replayed{path, subject.Name(), append([]*props.Failure{}, failures...)})
-		if *s.asJSON {
-			continue
+		result := replayed{Path: path, Subject: subject.Name(), Failures: append([]*props.Failure{}, failures...)}
+		switch {
+		case len(failures) > 0:
+		case f.Property != "" && (!subject.Has(f.Property) || slices.Contains(s.Waive, f.Property)):
+			result.Note = fmt.Sprintf("its own property, %.60q, was not judged", f.Property)
+		case f.NotRepeatable:
+			result.Note = "its failure was not repeatable, and may only have failed to show in many runs"
 		}
-		if failures == nil {
-			fmt.Fprintf(cmd.OutOrStdout(), "ok    %s (%s)\n", path, subject.Name())
+		if !*s.asJSON {
+			fmt.Fprint(cmd.OutOrStdout(), result)
 		}
-		for _, failure := range failures {
-			fmt.Fprintf(cmd.OutOrStdout(), "FAIL  %s\n%s", path, failure)
-		}
+		results = append(results, result)
 	}
 	return results, nil
 }
 
+func (r replayed) String() string {
+	if len(r.Failures) > 0 {
+		return fmt.Sprintf("FAIL  %s\n%s", r.Path, r.Failures[0])
+	}
+	if r.Note != "" {
+		return fmt.Sprintf("ok    %s (%s): %s\n", r.Path, r.Subject, r.Note)
+	}
+	return fmt.Sprintf("ok    %s (%s)\n", r.Path, r.Subject)
+}
+
 func (s *suiteFlags) subjectsOf(f props.Fixture) ([]props.Subject, error) {
+	named, isBuiltin := builtinSubject(f.Subject)
 	switch {
-	case s.command != "" && f.Oracle != nil:
-		return []props.Subject{props.Exec(s.command, automata.Semiautomaton)}, nil
+	case isBuiltin && f.Property != "" && !named.Has(f.Property):
+		return nil, fmt.Errorf("the case names the property %.60q, and %s has none of that name", f.Property, f.Subject)
 	case s.command != "":
-		return []props.Subject{props.Exec(s.command, f.Target.Kind())}, nil
+		return []props.Subject{props.Exec(s.command, f.Kind())}, nil
 	case s.learners != nil:
 		return builtinSubjects(s.learners)
-	case !slices.Contains(builtinNames(), f.Subject):
+	case !isBuiltin:
 		return nil, fmt.Errorf("the case is of %q, which is not built in: name a learner with --exec 'COMMAND' or --learner", f.Subject)
 	}
-	return builtinSubjects([]string{f.Subject})
+	return []props.Subject{named}, nil
 }

@@ -1,0 +1,80 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/nerode/nerode/props"
+	"github.com/nerode/nerode/props/selfcheck"
+)
+
+// suiteFlags are those that check and replay share.
+type suiteFlags struct {
+	props.Options
+	learners []string
+	command  string
+	asJSON   *bool
+}
+
+func addSuiteFlags(cmd *cobra.Command, out string) *suiteFlags {
+	s := &suiteFlags{asJSON: jsonFlag(cmd)}
+	flags := cmd.Flags()
+	flags.StringSliceVar(&s.learners, "learner", nil, "`names` of built-in subjects: "+strings.Join(builtinNames(), ", "))
+	flags.StringVar(&s.command, "exec", "", "shell `command` of a learner that speaks the line protocol")
+	flags.StringVar(&s.Out, "out", out, "`folder` in which each failure gets a folder")
+	flags.StringSliceVar(&s.Waive, "waive", nil, "`properties` not to check, such as minimal-result, small-hypotheses, few-rounds")
+	flags.StringSliceVar(&s.Require, "require", nil,
+		"`properties` to check too, such as growth, no-repeats, repeatable; or to insist on: basis-rank, error-bound")
+	flags.DurationVar(&s.Silence, "silence", 0, "how long a learner may be silent before it counts as hung (default 15s)")
+	flags.DurationVar(&s.Startup, "startup", 0, "how long a process may take to send its first line (default 1m)")
+	cmd.MarkFlagsMutuallyExclusive("learner", "exec")
+	_ = cmd.RegisterFlagCompletionFunc("learner", cobra.FixedCompletions(builtinNames(), cobra.ShellCompDirectiveNoFileComp))
+	cmd.PreRunE = func(*cobra.Command, []string) error { return refuseBlank(cmd, "exec", "learner", "require", "field") }
+	return s
+}
+
+// refuseBlank refuses a flag that is given but empty, as from a shell variable that is not
+// set. To go on as if it were absent would check something else, and pass.
+func refuseBlank(cmd *cobra.Command, names ...string) error {
+	for _, name := range names {
+		flag := cmd.Flags().Lookup(name)
+		if flag == nil || !flag.Changed {
+			continue
+		}
+		if value := strings.TrimSpace(flag.Value.String()); value == "" || value == "[]" {
+			return errors.New("--" + name + " is empty")
+		}
+	}
+	return nil
+}
+
+func builtinNames() (names []string) {
+	for _, s := range selfcheck.Subjects() {
+		names = append(names, s.Name())
+	}
+	return names
+}
+
+func builtinSubject(name string) (props.Subject, bool) {
+	all := selfcheck.Subjects()
+	i := slices.IndexFunc(all, func(s props.Subject) bool { return strings.EqualFold(s.Name(), name) })
+	if i < 0 {
+		return props.Subject{}, false
+	}
+	return all[i], true
+}
+
+func builtinSubjects(names []string) (subjects []props.Subject, err error) {
+	for _, name := range names {
+		s, found := builtinSubject(name)
+		if !found {
+			return nil, fmt.Errorf("unknown learner %q: want one of %s", name, strings.Join(builtinNames(), ", "))
+		}
+		subjects = append(subjects, s)
+	}
+	return subjects, nil
+}

@@ -1,0 +1,27 @@
+// Package gen has the rapid generators from which the suite draws its cases. Each can
+// be drawn from, filtered and mixed like any other:
+//
+//	size := gen.Size{MaxStates: 20, MaxSymbols: 3}
+//	mostlyLocks := rapid.OneOf(gen.Locks(automata.DFA, size), gen.Machines(automata.DFA, size))
+//	subject = props.On(subject, mostlyLocks, nil)
+//
+// Machines of one shape: [Connected], [Uniform], [Sinks], [Locks], [Counters],
+// [Permutations], [Periodic], [Components], [Acyclic], [Registers] and [SelfLoops].
+// [Machines] mixes them, by [MachineShapes].
+//
+// Multiplicity automata of one shape: [SmallWeights], [Dense], [ZeroOnEmpty], [Sparse],
+// [Nilpotent], [Triangular], [Diagonal], [OneWord], [Deterministic] and [NonMinimal].
+// [Weighted] mixes them, by [WeightedShapes], and [Fields] draws their field.
+//
+// Variations on an automaton: [Twins], [Mutants], [Partial], [Renumbered] and
+// [Neighbours]. [Disguised] mixes those that a learner's targets get.
+//
+// Names: [AwkwardNames], [CollidingNames] and [RunTogetherNames]. [WithSymbols],
+// [WithOutputs] and [WithStates] give them to an automaton.
+//
+// Teachers: [ShortestTeachers], [RandomTeachers], [LongTeachers] and [PaddedTeachers].
+// [Teachers] mixes them. [Oracles] is for statistical learners.
+//
+// All structure is drawn from rapid, so rapid can shrink it and a fuzzer can steer it.
+// Only the entries of a large table come from a PCG, whose seed is drawn.
+package gen

@@ -1,0 +1,36 @@
+package gen
+
+import (
+	"pgregory.net/rapid"
+
+	"github.com/nerode/nerode/automata"
+	"github.com/nerode/nerode/learners/statistical"
+	"github.com/nerode/nerode/props/internal/truth"
+)
+
+// maxTolerance keeps an oracle's answers worth something.
+const maxTolerance = 0.4
+
+// Oracles generates statistical oracles for a target, with every sort of noise. Most
+// tolerances are derived from the target, to fall just inside the premise of exact
+// recovery. The others are multiples of the paper's, and test soundness.
+func Oracles(target *automata.Machine) *rapid.Generator[statistical.Settings] {
+	return custom(func(s source) statistical.Settings {
+		known, err := truth.New(s.t.Context(), target)
+		if err != nil {
+			s.t.Fatalf("gen: %v", err)
+		}
+		paper := statistical.PaperTolerance(known.Machine.Size(), target.Alphabet().Len())
+		oracle := statistical.Settings{
+			Noise:     pick(s, statistical.Exact, statistical.Uniform, statistical.Uniform, statistical.Extreme, statistical.Extreme),
+			Tolerance: min(maxTolerance, paper*pick(s, 1e-7, 0.01, 0.1, 1, 1, 10)),
+		}
+		if safe := known.SafeTolerance(); safe > 0 && !s.oneIn(4) {
+			oracle.Tolerance = safe * pick(s, 0.001, 0.3, 0.9, 0.99)
+		}
+		if s.oneIn(6) {
+			oracle.Length = pick(s, 5, 40, 200)
+		}
+		return oracle
+	})
+}

@@ -1,0 +1,192 @@
+// Package active is the family of learners that ask a teacher.
+package active
+
+import (
+	"context"
+	"fmt"
+	"iter"
+	"slices"
+
+	"pgregory.net/rapid"
+
+	"github.com/nerode/nerode/automata"
+	"github.com/nerode/nerode/automata/field"
+	"github.com/nerode/nerode/learners"
+	"github.com/nerode/nerode/props/gen"
+	"github.com/nerode/nerode/props/internal/family"
+	"github.com/nerode/nerode/props/internal/model"
+	"github.com/nerode/nerode/props/internal/population"
+	"github.com/nerode/nerode/props/internal/smaller"
+	"github.com/nerode/nerode/props/internal/stored"
+)
+
+// A Case is a target and its teacher.
+type Case struct {
+	Target  automata.Automaton
+	Teacher gen.Teacher
+	Seed    uint64
+}
+
+// Automata returns the target.
+func (c Case) Automata() []automata.Automaton { return []automata.Automaton{c.Target} }
+
+// Edited keeps the counterexamples that are still words.
+func (c Case) Edited(e smaller.Edit) Case {
+	c.Target = e.Automata[0]
+	words := c.Teacher.Words
+	c.Teacher.Words = nil
+	for _, w := range words {
+		w = e.Word(w)
+		if c.Target.Alphabet().Check(w) == nil {
+			c.Teacher.Words = append(c.Teacher.Words, w)
+		}
+	}
+	return c
+}
+
+// smallLength is the longest counterexample of a small case.
+const smallLength = 32
+
+// styleCost makes any script of counterexamples plainer than any style.
+const styleCost = 1 << 20
+
+// Rest describes the teacher.
+func (c Case) Rest() family.Rest {
+	t := c.Teacher
+	rest := family.Rest{Name: t.Style.String(), Cost: t.Spare}
+	for _, w := range t.Words {
+		rest.Cost += 1 + len(w)
+		rest.Large = rest.Large || len(w) > smallLength
+	}
+	switch {
+	case t.Style != learners.Shortest:
+		rest.Cost += styleCost + t.Length
+		rest.Large = rest.Large || t.Length > smallLength
+		rest.Phrase = t.Style.String() + " counterexamples"
+	case len(t.Words) > 0:
+		rest.Phrase = fmt.Sprintf("with the counterexample %s first", c.Target.Alphabet().Format(t.Words[0]))
+	}
+	return rest
+}
+
+// Keys lists the keys that this family adds to a saved case.
+func Keys() []string { return []string{stored.TeacherKey} }
+
+type storedTeacher struct {
+	Style  learners.Style `json:"style"`
+	Length int            `json:"length,omitzero"`
+	Words  [][]string     `json:"words,omitempty"`
+	Spare  int            `json:"spare_states,omitzero"`
+}
+
+// Store returns the case as it is saved.
+func (c Case) Store() stored.Case {
+	t := storedTeacher{Style: c.Teacher.Style, Length: c.Teacher.Length, Spare: c.Teacher.Spare}
+	for _, w := range c.Teacher.Words {
+		t.Words = append(t.Words, c.Target.Alphabet().Spell(w))
+	}
+	return stored.With(stored.Case{Target: c.Target, Seed: c.Seed}, stored.TeacherKey, t)
+}
+
+func load(saved stored.Case) (Case, error) {
+	c := Case{Target: saved.Target, Seed: saved.Seed}
+	if err := stored.Expect(saved, nil, Keys()); err != nil {
+		return c, err
+	}
+	t, err := stored.Part[storedTeacher](saved, stored.TeacherKey)
+	if err != nil {
+		return c, err
+	}
+	c.Teacher = gen.Teacher{Style: t.Style, Length: t.Length, Spare: t.Spare}
+	for _, names := range t.Words {
+		w, err := c.Target.Alphabet().Word(names...)
+		if err != nil {
+			return c, fmt.Errorf("teacher.words: %w", err)
+		}
+		c.Teacher.Words = append(c.Teacher.Words, w)
+	}
+	return c, nil
+}
+
+// Numbers over Q grow with the word, so counterexamples there are kept to about
+// rationalWork ÷ dimension² symbols, and at least minRationalLength.
+const (
+	rationalWork      = 400
+	minRationalLength = 4
+)
+
+func complete(t *rapid.T, _ population.Population, d population.Draft) Case {
+	teachers := gen.Teachers()
+	if d.Tier == population.Lengthy {
+		teachers = gen.LengthyTeachers()
+	}
+	c := Case{Target: d.Target, Teacher: teachers.Draw(t, "teacher"), Seed: family.DrawSeed(t)}
+	if w, ok := c.Target.(*automata.Weighted); ok && w.Field() == field.Q() {
+		affordable := max(minRationalLength, rationalWork/(1+w.Size()*w.Size()))
+		c.Teacher.Length = min(c.Teacher.Length, affordable)
+	}
+	return c
+}
+
+// TaughtBy returns the way to complete a case with one of these teachers.
+func TaughtBy(teachers *rapid.Generator[gen.Teacher]) func(*rapid.T, population.Population, population.Draft) Case {
+	return func(t *rapid.T, _ population.Population, d population.Draft) Case {
+		c := Case{Teacher: teachers.Draw(t, "teacher"), Seed: family.DrawSeed(t)}
+		return c.Edited(smaller.Edit{Automata: []automata.Automaton{d.Target}})
+	}
+}
+
+// plainerTeacher yields shortest counterexamples, a tight bound, and half the length.
+func plainerTeacher(c Case) iter.Seq[Case] {
+	shortest, tight, halved := c, c, c
+	shortest.Teacher = gen.Teacher{Spare: c.Teacher.Spare}
+	tight.Teacher.Spare = 0
+	halved.Teacher.Length = (c.Teacher.Length + 1) / 2
+	return slices.Values([]Case{shortest, tight, halved})
+}
+
+// statesForLength drops states while the teacher makes up for them, since a fault
+// may need a deep machine only for its long words.
+func statesForLength(ctx context.Context, c Case, r Run) iter.Seq[Case] {
+	c.Teacher = gen.Teacher{Style: learners.Long, Length: max(c.Teacher.Length, smallLength), Spare: c.Teacher.Spare}
+	return family.Edits[Case, Run](smaller.FewerStates)[0](ctx, c, r)
+}
+
+// scripted yields the case with the counterexamples that it got as its script, so that
+// they can be shortened.
+func scripted(_ context.Context, c Case, r Run) iter.Seq[Case] {
+	c.Teacher = gen.Teacher{Spare: c.Teacher.Spare}
+	for _, round := range r.Rounds {
+		found := round.Counterexample
+		if found == nil {
+			continue
+		}
+		isFound := func(w automata.Word) bool { return slices.Equal(w, found.Word) }
+		if !slices.ContainsFunc(c.Teacher.Words, isFound) {
+			c.Teacher.Words = append(c.Teacher.Words, found.Word)
+		}
+	}
+	return slices.Values([]Case{c})
+}
+
+// shorterScript drops counterexamples, and symbols of them.
+func shorterScript(c Case) iter.Seq[Case] {
+	words := c.Teacher.Words
+	return func(yield func(Case) bool) {
+		for kept := range smaller.Cuts(len(words)) {
+			c.Teacher.Words = model.Select(words, kept)
+			if !yield(c) {
+				return
+			}
+		}
+		for i, w := range words {
+			for kept := range smaller.Cuts(len(w)) {
+				c.Teacher.Words = slices.Clone(words)
+				c.Teacher.Words[i] = model.Select(w, kept)
+				if !yield(c) {
+					return
+				}
+			}
+		}
+	}
+}

@@ -1,0 +1,79 @@
+package engine
+
+import (
+	"sync"
+	"time"
+)
+
+// How long one case may take.
+const (
+	// maxPatience is for a case that must finish.
+	maxPatience = 2 * time.Minute
+	// minPatience is what such a case gets even if the budget ends first. It is enough
+	// for a slow learner that loops to reach the bound on its work.
+	minPatience = 20 * time.Second
+	// A large case gets a tenth of the budget, but within these limits.
+	largeShare       = 10
+	minLargePatience = time.Second
+	maxLargePatience = 20 * time.Second
+)
+
+// A budget is the time that one worker has, and has used. Each worker keeps its own,
+// so that the start-up and the stalls of one take nothing from the others.
+type budget struct {
+	total time.Duration // or zero, for no limit
+	spent time.Duration
+}
+
+func (b budget) isSpent() bool { return b.total > 0 && b.spent >= b.total }
+
+// patience returns how long the next case may take. If the end of the budget is what
+// limits it, a case that takes longer is cut off and does not count.
+func (b budget) patience(small bool) (patience time.Duration, cutOff bool) {
+	patience = maxPatience
+	if !small {
+		patience = maxLargePatience
+	}
+	if b.total == 0 {
+		return patience, false
+	}
+	if !small {
+		patience = min(patience, max(b.total/largeShare, minLargePatience))
+	}
+	left := b.total - b.spent
+	switch {
+	case left >= patience:
+		return patience, false
+	case small && left > b.total/2:
+		// To drop a case that takes most of the run would hide a loop.
+		return max(left, minPatience), false
+	}
+	return left, true
+}
+
+// A ledger keeps each dear tier to a share of a run's time.
+type ledger struct {
+	mu    sync.Mutex
+	tiers map[Tier]time.Duration
+	total time.Duration
+}
+
+// A dear tier may have a quarter of the time spent so far, and at any rate an eighth
+// of the budget. The rest goes to small cases, which find most faults.
+const (
+	spentShare  = 4
+	budgetShare = 8
+)
+
+func (l *ledger) affords(tier Tier, budget time.Duration) bool {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return tier == 0 || l.tiers[tier] <= max(l.total/spentShare, budget/budgetShare)
+}
+
+func (l *ledger) spend(tier Tier, spent time.Duration) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.tiers[tier] += spent
+	l.total += spent
+}

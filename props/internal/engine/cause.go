@@ -1,0 +1,56 @@
+package engine
+
+import (
+	"errors"
+	"regexp"
+	"strings"
+)
+
+// A crash is a panic or an uncaught exception.
+type crash struct {
+	error
+	exception string // its own text
+	place     string // the innermost frame of its stack
+}
+
+func (c crash) Unwrap() error { return c.error }
+
+// Crash returns err, which quotes an exception that was raised at some place in the
+// subject's code. Two crashes have the same cause if they agree in both.
+func Crash(err error, exception, place string) error {
+	return crash{err, exception, place}
+}
+
+var (
+	// variablePart matches what is likely to be an argument of a message's format:
+	// quoted or bracketed text, or anything with a digit in it.
+	variablePart = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|\B'[^']*'|\[[^\]]*\]|\([^)]*\)|\{[^}]*\}|\S*\d\S*`)
+	// fixedWord leaves out shorter words, which may be symbols.
+	fixedWord = regexp.MustCompile(`\pL{3,}`)
+)
+
+// signatureWords is how many words tell one message from another. More would take in
+// the machines and values that messages go on to print.
+const signatureWords = 3
+
+// signature is the same for two failures of a property that have the same cause,
+// whatever their cases. It is the fixed words with which the message begins.
+func signature(cause error) string {
+	var c crash
+	if errors.As(cause, &c) {
+		return openingWords(c.exception) + " at " + c.place
+	}
+	return openingWords(cause.Error())
+}
+
+func openingWords(message string) string {
+	firstLine, _, _ := strings.Cut(message, "\n")
+	var words []string
+	for _, fixed := range variablePart.Split(firstLine, -1) {
+		words = append(words, fixedWord.FindAllString(fixed, -1)...)
+		if len(words) >= signatureWords {
+			break
+		}
+	}
+	return strings.Join(words, " ")
+}

@@ -1,0 +1,204 @@
+package engine
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"runtime"
+	"slices"
+	"sync"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+)
+
+// afterPromise is how many more cases run once a property that can be waived has
+// failed, in search of a worse fault.
+const afterPromise = 200
+
+// progressInterval is how many cases pass between two lines of progress.
+const progressInterval = 16
+
+// A check is one run of a subject on its cases.
+type check[C, E any] struct {
+	*Session[C, E]
+	ledger ledger
+
+	mu sync.Mutex
+	// The cases below limit are to run, those below next have started, and those
+	// below counted are in the tally. A result waits until all before it are in, so
+	// that the tally is the same on any number of cores.
+	limit, next, counted int
+	waiting              map[int]*result[C, E]
+	cancels              map[int]context.CancelFunc // of the cases that are running
+	tally                Tally
+	findings             []finding[C, E]
+}
+
+// A result is the outcome of a numbered case. It is nil for one that was left out to
+// save time, or that the end of the budget cut off.
+type result[C, E any] struct {
+	*outcome[C, E]
+	index   int
+	shape   string
+	profile Profile
+	// mustFinish marks a small case, and the first on each given target.
+	mustFinish bool
+}
+
+// A finding is the first result on which a property failed.
+type finding[C, E any] struct {
+	*result[C, E]
+	property int
+}
+
+// Check runs the subject on its cases, and shrinks what fails. With an error, the
+// results are those of the cases before it.
+func (s *Session[C, E]) Check(ctx context.Context) (Tally, []Failure[C, E], error) {
+	defer s.restart()
+	k := &check[C, E]{
+		Session: s,
+		ledger:  ledger{tiers: map[Tier]time.Duration{}},
+		limit:   cmp.Or(s.settings.Cases, math.MaxInt),
+		waiting: map[int]*result[C, E]{},
+		cancels: map[int]context.CancelFunc{},
+		tally:   newTally(s.subject.Name, s.wanted),
+	}
+	began := time.Now()
+	workers, working := errgroup.WithContext(ctx)
+	for range cmp.Or(s.settings.Workers, runtime.GOMAXPROCS(0)) {
+		workers.Go(func() error { return k.work(working) })
+	}
+	err := workers.Wait()
+	k.tally.Time = time.Since(began)
+	k.countStragglers()
+	k.conclude(err != nil)
+	return k.tally, k.investigateAll(ctx, k.findings), err
+}
+
+func (k *check[C, E]) work(ctx context.Context) error {
+	budget := budget{total: k.settings.Time}
+	for ctx.Err() == nil {
+		caseCtx, cancel := context.WithCancel(ctx)
+		i, more := k.take(budget, cancel)
+		if !more {
+			cancel()
+			return nil
+		}
+		began := time.Now()
+		r, excused, err := k.runCase(caseCtx, i, budget)
+		unwanted := caseCtx.Err() != nil && ctx.Err() == nil
+		cancel()
+		if err != nil && !unwanted {
+			return err
+		}
+		spent := time.Since(began) - excused
+		budget.spent += spent
+		k.ledger.spend(k.subject.Cases.Tier(i), spent)
+		k.deliver(i, r)
+	}
+	return ctx.Err()
+}
+
+// take returns the number of the next case, if there is one to run.
+func (k *check[C, E]) take(b budget, cancel context.CancelFunc) (i int, more bool) {
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	i = k.next
+	if i >= k.limit || b.isSpent() && i >= k.settings.Given {
+		return 0, false
+	}
+	k.next++
+	k.cancels[i] = cancel
+	return i, true
+}
+
+func (k *check[C, E]) runCase(ctx context.Context, i int, b budget) (r *result[C, E], excused time.Duration, err error) {
+	cases := k.subject.Cases
+	if b.total > 0 && !k.settings.Exact && !k.ledger.affords(cases.Tier(i), b.total) {
+		return nil, 0, nil
+	}
+	c, shape, err := cases.Draw(ctx, k.settings.Seed, i)
+	if err != nil {
+		return nil, 0, err
+	}
+	r = &result[C, E]{index: i, shape: shape, profile: cases.Profile(c)}
+	r.mustFinish = r.profile.Small || i < k.settings.Given
+	patience, cutOff := b.patience(r.profile.Small)
+	if i < k.settings.Given {
+		patience, cutOff = maxPatience, false
+	}
+	r.outcome, err = k.attempt(ctx, c, patience, r.profile.Small)
+	if err != nil {
+		return nil, 0, err
+	}
+	if r.how == outOfTime && cutOff && k.failed(r.outcome) == nil {
+		return nil, r.excused, nil
+	}
+	return r, r.excused, nil
+}
+
+// deliver takes the result of case i, and counts all that no longer have to wait.
+func (k *check[C, E]) deliver(i int, r *result[C, E]) {
+	if r != nil && k.failed(r.outcome) == nil {
+		// It may wait long, and only a failure needs its case and evidence.
+		r.outcome = &outcome[C, E]{ending: r.ending, verdicts: r.verdicts, record: Record{Longest: r.record.Longest}}
+	}
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	delete(k.cancels, i)
+	k.waiting[i] = r
+	if r != nil {
+		k.lowerLimit(r)
+	}
+	for ; k.counted < k.limit; k.counted++ {
+		r, ready := k.waiting[k.counted]
+		if !ready {
+			break
+		}
+		delete(k.waiting, k.counted)
+		k.count(r)
+	}
+	if i%progressInterval == 0 {
+		k.progress("%d cases, sizes up to %d", k.tally.Cases, k.tally.Coverage.MaxSize)
+	}
+}
+
+// countStragglers counts what was waiting for a case that an error or an interruption
+// ended, so that no failure is lost.
+func (k *check[C, E]) countStragglers() {
+	for ; k.counted < min(k.next, k.limit); k.counted++ {
+		k.count(k.waiting[k.counted])
+	}
+}
+
+// lowerLimit ends the run soon after a failure.
+func (k *check[C, E]) lowerLimit(r *result[C, E]) {
+	for _, p := range k.failed(r.outcome) {
+		limit := r.index + 1
+		if k.subject.Properties[p].Level != Always {
+			limit += afterPromise
+		}
+		k.limit = min(k.limit, limit)
+	}
+	for i, cancel := range k.cancels {
+		if i >= k.limit {
+			cancel()
+		}
+	}
+}
+
+func (k *check[C, E]) count(r *result[C, E]) {
+	if r == nil {
+		return
+	}
+	k.addToTally(r)
+	failed := k.failed(r.outcome)
+	if failed == nil {
+		return
+	}
+	isKnown := func(f finding[C, E]) bool { return f.property == failed[0] }
+	if !slices.ContainsFunc(k.findings, isKnown) {
+		k.findings = append(k.findings, finding[C, E]{r, failed[0]})
+	}
+}

@@ -1,0 +1,137 @@
+package engine
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"iter"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+)
+
+// numbers are cases that have nothing to do with automata: case i is i, and small below 10.
+type numbers struct{}
+
+func (numbers) Tier(int) Tier { return 0 }
+
+func (numbers) Draw(_ context.Context, _ uint64, i int) (int, string, error) { return i, "number", nil }
+
+func (numbers) Admits(int) bool       { return true }
+func (numbers) Profile(c int) Profile { return Profile{Size: c, Small: c < 10} }
+func (numbers) Cost(c int) []int      { return []int{c} }
+func (numbers) Key(c int) string      { return fmt.Sprint(c) }
+
+func (numbers) Stages() [][]Step[int, struct{}] {
+	lower := func(_ context.Context, c int, _ struct{}) iter.Seq[int] { return slices.Values([]int{c / 2, c - 1}) }
+	return [][]Step[int, struct{}]{{lower}}
+}
+
+// sessionOf runs a function that has a way to ask new questions.
+func sessionOf(settings Settings, subject func(c int, ask func() error) error) *Session[int, struct{}] {
+	run := func(ctx context.Context, c int, t *Trial) (struct{}, error) {
+		g := t.Guard()
+		asked := uint64(0)
+		ask := func() error {
+			return g.Answer(func() error {
+				asked++
+				_, err := g.Count(asked, 1)
+				return err
+			})
+		}
+		return struct{}{}, g.Run(ctx, func(context.Context) error { return subject(c, ask) })
+	}
+	settings.Silence = time.Minute
+	settings.Startup = time.Minute
+	properties := Conduct[struct{}](NoCrash, Terminates)
+	return NewSession(Subject[int, struct{}]{Name: "numbers", Cases: numbers{}, Run: run, Properties: properties}, settings)
+}
+
+// dawdlingOn asks slowly, and for ever, on one case.
+func dawdlingOn(slow int) func(int, func() error) error {
+	return func(c int, ask func() error) (err error) {
+		for c == slow && err == nil {
+			time.Sleep(time.Millisecond)
+			err = ask()
+		}
+		return err
+	}
+}
+
+func TestASmallCaseThatDoesNotFinishIsIncomplete(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it waits for the case's whole patience")
+	}
+	t.Parallel()
+	tally, _, err := sessionOf(Settings{Cases: 30, Time: time.Second}, dawdlingOn(3)).Check(t.Context())
+	if err != nil || tally.Verdict() != Incomplete || !strings.HasPrefix(tally.Missing[0], "case 4 is small") {
+		t.Errorf("got %+v, %v", tally, err)
+	}
+}
+
+func TestALargeCaseThatDoesNotFinishIsSpared(t *testing.T) {
+	t.Parallel()
+	tally, _, err := sessionOf(Settings{Cases: 30, Time: 5 * time.Second}, dawdlingOn(29)).Check(t.Context())
+	if err != nil || tally.Verdict() != Pass || tally.Inconclusive != 1 || tally.Coverage.MaxSize != 28 {
+		t.Errorf("got %+v, %v", tally, err)
+	}
+}
+
+func TestOnlyTheEndOfTheBudgetCutsASmallCaseOff(t *testing.T) {
+	const second = time.Second
+	for _, c := range []struct {
+		budget
+		small, cutOff bool
+		patience      time.Duration
+	}{
+		{budget{}, true, false, maxPatience},
+		{budget{}, false, false, maxLargePatience},
+		{budget{30 * second, 0}, false, false, 3 * second},
+		{budget{30 * second, 29 * second}, false, true, second},
+		{budget{30 * second, 5 * second}, true, false, 25 * second},
+		{budget{30 * second, 20 * second}, true, true, 10 * second},
+		{budget{2 * second, 0}, true, false, minPatience},
+		{budget{time.Hour, 50 * time.Minute}, true, false, maxPatience},
+	} {
+		if patience, cutOff := c.budget.patience(c.small); patience != c.patience || cutOff != c.cutOff {
+			t.Errorf("%+v: got %s, %t", c, patience, cutOff)
+		}
+	}
+}
+
+func TestSignaturesTellCausesApart(t *testing.T) {
+	for _, c := range []struct {
+		a, b string
+		same bool
+	}{
+		{"index out of range [3] with length 2", "index out of range [0] with length 0", true},
+		{"index out of range [3]", "slice bounds out of range [3:2]", false},
+		{"state 3 has no successor", "state q12 has no successor", true},
+		{"state 3 has no successor", "state 3 is unreachable", false},
+		{`the symbol "None" is unknown`, `the symbol "a" is unknown`, true},
+		{"wrong on the word a b a", "wrong on the word b", true},
+		{"it is wrong for dfa{accepting [0]}", "it is wrong for dfa{}", true},
+	} {
+		if a, b := signature(errors.New(c.a)), signature(errors.New(c.b)); (a == b) != c.same {
+			t.Errorf("%q gives %q, and %q gives %q", c.a, a, c.b, b)
+		}
+	}
+}
+
+func TestAPanicShrinksWithinItsPlace(t *testing.T) {
+	subject := func(c int, _ func() error) error {
+		if c >= 7 {
+			panic("boom")
+		}
+		panic("boom")
+	}
+	s := sessionOf(Settings{}, subject)
+	f, err := s.Try(t.Context(), 100)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if shrunk := s.Shrink(t.Context(), *f, time.Minute); shrunk.Case != 7 || !shrunk.Repeatable {
+		t.Errorf("got %+v", shrunk)
+	}
+}

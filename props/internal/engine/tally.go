@@ -1,0 +1,157 @@
+package engine
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"time"
+)
+
+// A Verdict is the result of a check.
+type Verdict uint8
+
+// The verdicts, from best to worst.
+const (
+	Pass       Verdict = iota // nothing failed, and enough was checked
+	Incomplete                // nothing failed, but too little was checked to pass
+	Fail                      // a property failed
+)
+
+// String returns PASS, INCOMPLETE or FAIL.
+func (v Verdict) String() string { return [...]string{"PASS", "INCOMPLETE", "FAIL"}[v] }
+
+// MarshalText returns the same as String.
+func (v Verdict) MarshalText() ([]byte, error) { return []byte(v.String()), nil }
+
+// A Tally counts the cases of one subject.
+type Tally struct {
+	Name  string `json:"name"`
+	Cases int    `json:"cases"`
+	// Inconclusive counts those of the cases that were stopped for being slow.
+	Inconclusive int `json:"inconclusive"`
+	// Stalls counts the times that the subject was silent for too long.
+	Stalls     int             `json:"stalls"`
+	Time       time.Duration   `json:"nanoseconds"`
+	Properties []PropertyTally `json:"properties"`
+	Coverage   Coverage        `json:"coverage"`
+	// StoppedEarly says that a failure or an interruption ended the run.
+	StoppedEarly bool `json:"stopped_early"`
+	// Missing says in sentences what was not checked but had to be, and what to do.
+	Missing []string `json:"missing,omitempty"`
+
+	finished int
+	given    int   // targets on which the first case finished
+	overdue  []int // the numbers of the cases that had to finish and did not
+}
+
+// A PropertyTally counts the cases that met a property's premise, and those of them
+// on which it failed.
+type PropertyTally struct {
+	Name   string `json:"name"`
+	Met    int    `json:"met"`
+	Failed int    `json:"failed"`
+	// Vacuous says that no case met the premise in a run where some had to.
+	Vacuous bool `json:"vacuous"`
+}
+
+// Coverage says what the finished cases were like.
+type Coverage struct {
+	MaxSize           int            `json:"max_size"`
+	MaxSymbols        int            `json:"max_symbols"`
+	MaxCounterexample int            `json:"max_counterexample"`
+	Shapes            map[string]int `json:"shapes"`
+	Teachers          map[string]int `json:"teachers"`
+	Fields            map[string]int `json:"fields"`
+}
+
+func newTally(name string, properties []string) Tally {
+	t := Tally{Name: name}
+	t.Coverage = Coverage{Shapes: map[string]int{}, Teachers: map[string]int{}, Fields: map[string]int{}}
+	for _, name := range properties {
+		t.Properties = append(t.Properties, PropertyTally{Name: name})
+	}
+	return t
+}
+
+// Verdict returns the verdict on the subject.
+func (t Tally) Verdict() Verdict {
+	switch {
+	case slices.ContainsFunc(t.Properties, func(p PropertyTally) bool { return p.Failed > 0 }):
+		return Fail
+	case t.StoppedEarly || len(t.Missing) > 0:
+		return Incomplete
+	}
+	return Pass
+}
+
+func (k *check[C, E]) addToTally(r *result[C, E]) {
+	t := &k.tally
+	t.Cases++
+	for i, verdict := range r.verdicts {
+		if !errors.Is(verdict, ErrOutside) {
+			t.Properties[i].Met++
+		}
+		if isFailure(verdict) {
+			t.Properties[i].Failed++
+		}
+	}
+	switch r.how {
+	case finished:
+		t.finished++
+		t.Coverage.add(r.profile, r.shape, r.record.Longest)
+		if r.index < k.settings.Given {
+			t.given++
+		}
+	case outOfTime:
+		t.Inconclusive++
+		if r.mustFinish {
+			t.overdue = append(t.overdue, r.index+1)
+		}
+	}
+}
+
+func (c *Coverage) add(p Profile, shape string, longest int) {
+	c.MaxSize = max(c.MaxSize, p.Size)
+	c.MaxSymbols = max(c.MaxSymbols, p.Symbols)
+	c.MaxCounterexample = max(c.MaxCounterexample, longest)
+	c.Shapes[shape]++
+	if p.Teacher != "" {
+		c.Teachers[p.Teacher]++
+	}
+	if p.Field != "" {
+		c.Fields[p.Field]++
+	}
+}
+
+// conclude says whether the run has checked all that it had to.
+func (k *check[C, E]) conclude(interrupted bool) {
+	t, s := &k.tally, k.settings
+	t.Stalls = k.stalls
+	t.StoppedEarly = interrupted || k.limit < cmp.Or(s.Cases, math.MaxInt)
+	if t.Verdict() != Pass {
+		return
+	}
+	missing := func(format string, args ...any) {
+		t.Missing = append(t.Missing, fmt.Sprintf(format, args...))
+	}
+	switch {
+	case len(t.overdue) > 0:
+		missing("case %d is small or has a given target, and was still running when its time ended (%d in all). "+
+			"The subject may loop there. If it is only slow, give it more --time, or smaller targets with --max-states",
+			t.overdue[0], len(t.overdue))
+	case s.Exact && t.Cases < s.Cases:
+		missing("only %d of %d cases ran: give more --time, or ask for fewer --cases", t.Cases, s.Cases)
+	case t.given < s.Given:
+		missing("only %d of %d targets were run: ask for more --cases", t.given, s.Given)
+	case t.finished < max(s.MinCases, 1):
+		missing("only %d cases finished: give more --time, or smaller targets with --max-states", t.finished)
+	}
+	for i, p := range k.subject.Properties {
+		if p.MustMeet && t.Properties[i].Met == 0 {
+			t.Properties[i].Vacuous = true
+			missing("no case met the premise of %s: run more cases or others, or waive it", p.Name)
+		}
+	}
+}

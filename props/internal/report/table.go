@@ -1,0 +1,137 @@
+package report
+
+import (
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+	"strings"
+	"text/tabwriter"
+
+	"github.com/nerode/nerode/props/internal/engine"
+)
+
+// An Invariant is a property that the summary counts over all subjects.
+type Invariant struct{ Name, Claim string }
+
+// Tables returns a line for each subject and each invariant. Before them come the
+// properties of every subject that did not pass or, if verbose, of all.
+func Tables(tallies []engine.Tally, invariants []Invariant, verbose bool) string {
+	detailed := slices.DeleteFunc(slices.Clone(tallies), func(t engine.Tally) bool {
+		return !verbose && t.Verdict() == engine.Pass
+	})
+	tables := []string{
+		table("subject\tproperty\tcases\tin premise\tresult", func(w io.Writer) { writeProperties(w, detailed) }),
+		table("subject\tcases\ttime\tresult\tfinished", func(w io.Writer) { writeSubjects(w, tallies, verbose) }),
+		table("invariant\tclaim\tin premise\tresult", func(w io.Writer) { writeInvariants(w, tallies, invariants) }),
+	}
+	return strings.Join(slices.DeleteFunc(tables, func(text string) bool { return text == "" }), "\n")
+}
+
+// table aligns rows under a header, or returns "" if there are none.
+func table(header string, writeRows func(io.Writer)) string {
+	var rows, aligned strings.Builder
+	writeRows(&rows)
+	if rows.Len() == 0 {
+		return ""
+	}
+	w := tabwriter.NewWriter(&aligned, 0, 0, 2, ' ', 0)
+	fmt.Fprintf(w, "%s\n%s", header, &rows)
+	w.Flush()
+	return aligned.String()
+}
+
+func writeProperties(w io.Writer, tallies []engine.Tally) {
+	for _, t := range tallies {
+		for _, p := range t.Properties {
+			fmt.Fprintf(w, "%s\t%s\t%d\t%d\t%s\n", t.Name, p.Name, t.Cases, p.Met, Result(p, t.StoppedEarly))
+		}
+	}
+}
+
+// The results of a property.
+const (
+	Failed        = "FAILED"
+	Vacuous       = "INCOMPLETE: no case met its premise"
+	StoppedEarly  = "stopped early"
+	NotApplicable = "not applicable"
+	OK            = "ok"
+)
+
+// Result says in a word or two how a property fared.
+func Result(p engine.PropertyTally, stoppedEarly bool) string {
+	switch {
+	case p.Failed > 0:
+		return Failed
+	case p.Vacuous:
+		return Vacuous
+	case stoppedEarly:
+		return StoppedEarly
+	case p.Met == 0:
+		return NotApplicable
+	}
+	return OK
+}
+
+func writeSubjects(w io.Writer, tallies []engine.Tally, verbose bool) {
+	for _, t := range tallies {
+		result := [...]string{engine.Pass: OK, engine.Incomplete: "INCOMPLETE", engine.Fail: Failed}[t.Verdict()]
+		fmt.Fprintf(w, "%s\t%d\t%.2fs\t%s\t%s\n", t.Name, t.Cases, t.Time.Seconds(), result, Finished(t, verbose))
+	}
+}
+
+// Finished says how far the cases that finished reach, and what did not finish.
+func Finished(t engine.Tally, verbose bool) string {
+	c := t.Coverage
+	text := "none"
+	if len(c.Shapes) > 0 {
+		text = fmt.Sprintf("up to size %d, %s", c.MaxSize, count(c.MaxSymbols, "symbol"))
+	}
+	if c.MaxCounterexample > 0 {
+		text += fmt.Sprintf(", counterexamples of %d", c.MaxCounterexample)
+	}
+	if verbose {
+		text += "; " + count(len(c.Shapes), "shape")
+		if len(c.Fields) > 0 {
+			text += ", " + count(len(c.Fields), "field")
+		}
+		if len(c.Teachers) > 0 {
+			text += "; " + strings.Join(slices.Sorted(maps.Keys(c.Teachers)), ", ")
+		}
+	}
+	if t.Inconclusive > 0 {
+		text += "; " + count(t.Inconclusive, "slow case") + " stopped"
+	}
+	if t.Stalls > 0 {
+		text += "; " + count(t.Stalls, "stall")
+	}
+	return text
+}
+
+func count(n int, thing string) string {
+	if n == 1 {
+		return "1 " + thing
+	}
+	return fmt.Sprintf("%d %ss", n, thing)
+}
+
+func writeInvariants(w io.Writer, tallies []engine.Tally, invariants []Invariant) {
+	for _, invariant := range invariants {
+		var sum engine.PropertyTally
+		asked, stoppedEarly := false, false
+		for _, t := range tallies {
+			i := slices.IndexFunc(t.Properties, func(p engine.PropertyTally) bool { return p.Name == invariant.Name })
+			if i < 0 {
+				continue
+			}
+			asked = true
+			stoppedEarly = stoppedEarly || t.StoppedEarly
+			sum.Met += t.Properties[i].Met
+			sum.Failed += t.Properties[i].Failed
+			sum.Vacuous = sum.Vacuous || t.Properties[i].Vacuous
+		}
+		if asked {
+			fmt.Fprintf(w, "%s\t%s\t%d\t%s\n", invariant.Name, invariant.Claim, sum.Met, Result(sum, stoppedEarly))
+		}
+	}
+}

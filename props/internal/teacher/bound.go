@@ -1,0 +1,61 @@
+package teacher
+
+import (
+	"fmt"
+	"math"
+
+	"github.com/nerode/nerode/automata"
+	"github.com/nerode/nerode/props/internal/engine"
+)
+
+// generosity is how many times the work of a plain, wasteful learner any learner may do.
+const generosity = 100
+
+// ownExtraStates is how far a learner's own conformance test may look past its
+// hypothesis, whatever bound it is told.
+const ownExtraStates = 3
+
+// bound allows for a table with a row and a column for every prefix and suffix of every
+// counterexample, and for a W-method on a hypothesis of every size.
+func (r *Recorder) bound() engine.Bound {
+	n, s := float64(r.problem.MaxStates+1), float64(r.problem.Alphabet.Len())
+	side := (n + float64(r.symbols)) * (s + 1)
+	tests := 0.0
+	for size := 1.0; size < n; size++ {
+		middle := max(n-size, ownExtraStates+1)
+		tests += size * size * middle * math.Pow(s, middle)
+	}
+	return engine.Bound{
+		Questions:  generosity * (side*side + tests),
+		MeanLength: generosity * (n + float64(r.Longest+ownExtraStates)),
+	}
+}
+
+// A learner may need a round for each state and for each symbol of a counterexample
+// before it gets that right. It may have five times the first, and this many more.
+const (
+	unheededPerState = 5
+	freeUnheeded     = 50
+)
+
+// checkProgress returns an error if the rounds lead nowhere.
+func (r *Recorder) checkProgress(hypothesis automata.Automaton) error {
+	if len(r.Rounds) == 0 {
+		return nil
+	}
+	r.unheeded++
+	if last := r.Rounds[len(r.Rounds)-1].Counterexample; last != nil {
+		value, _ := hypothesis.Value(last.Word) // they share their alphabet
+		if value.Equal(last.Value) {
+			r.unheeded = 0
+		}
+	}
+	n, s := r.problem.MaxStates, r.problem.Alphabet.Len()
+	switch {
+	case r.unheeded > unheededPerState*n+freeUnheeded+r.Longest:
+		return fmt.Errorf("it learns nothing from counterexamples: %d hypotheses in a row were wrong on the one before", r.unheeded)
+	case len(r.Rounds) > generosity*(n+1)*(n+1)*(s+1):
+		return fmt.Errorf("it never stops proposing: %d hypotheses are far more than a target of this size needs", len(r.Rounds))
+	}
+	return nil
+}

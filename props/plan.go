@@ -1,0 +1,187 @@
+package props
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/nerode/nerode/props/internal/engine"
+	"github.com/nerode/nerode/props/internal/population"
+)
+
+// What a run gets by default.
+const (
+	defaultTime    = 30 * time.Second
+	defaultSilence = 15 * time.Second
+	// A virtual machine or a large library can take this long to load on a cold disk.
+	defaultProcessStartup = time.Minute
+	// A Go function gets this many times its silence.
+	functionStartups = 4
+	// minDefaultCases is how many cases must finish. Fewer are all tiny.
+	minDefaultCases = 10
+	// Each given target gets this many teachers, as far as this time allows.
+	casesPerTarget = 20
+	timePerTarget  = 5 * time.Second
+	// shortShare is the part of a default run that go test -short keeps.
+	shortShare = 10
+	// defaultOut is where failures go under go test.
+	defaultOut = "nerode-failures"
+)
+
+// A plan is one subject, with all that the options of a run and its own decide.
+type plan struct {
+	Subject
+	Options
+	population population.Population
+	// claims are the properties to judge.
+	claims []engine.Claim
+	// isDefault says that the run's options leave its length to the subject.
+	isDefault bool
+}
+
+// validate returns the mistake that was made in making s, if any.
+func (s Subject) validate() error {
+	err := s.err
+	switch {
+	case s.family == nil:
+		return errors.New("a subject must come from a function such as props.Learner")
+	case err == nil && len(s.family.claims()) == 0:
+		err = errors.New("it has no property: add one with props.With")
+	case err == nil:
+		err = s.defaults.check(s)
+	}
+	if err != nil {
+		return fmt.Errorf("the subject %q: %w", s.name, err)
+	}
+	return nil
+}
+
+func (s Subject) claim(name string) (engine.Claim, bool) {
+	if s.family == nil {
+		return engine.Claim{}, false
+	}
+	claims := s.family.claims()
+	i := slices.IndexFunc(claims, func(c engine.Claim) bool { return c.Name == name })
+	if i < 0 {
+		return engine.Claim{}, false
+	}
+	return claims[i], true
+}
+
+// makePlans checks the subjects and the options, and returns a plan for each subject.
+func makePlans(o Options, subjects ...Subject) ([]*plan, error) {
+	if len(subjects) == 0 {
+		return nil, errors.New("there is no subject to check")
+	}
+	for _, s := range subjects {
+		if err := s.validate(); err != nil {
+			return nil, err
+		}
+	}
+	if err := o.check(subjects...); err != nil {
+		return nil, err
+	}
+	var plans []*plan
+	for _, s := range subjects {
+		p := &plan{Subject: s, Options: o.over(s.defaults), isDefault: o.Cases == 0 && o.Time == 0}
+		p.population = s.family.population()
+		p.population.Fields = p.Fields
+		p.population.Limits = p.population.Within(p.Limits)
+		p.population.Partial = p.population.Partial && !p.Complete
+		p.selectClaims(o.Require)
+		err := p.population.Check()
+		if err == nil && len(p.claims) == 0 {
+			err = errors.New("all its properties are waived")
+		}
+		if err != nil {
+			return nil, fmt.Errorf("the subject %q: %w", s.name, err)
+		}
+		plans = append(plans, p)
+	}
+	return plans, nil
+}
+
+// selectClaims decides which properties are asked, and which of them some case must meet.
+func (p *plan) selectClaims(requiredByRun []string) {
+	// Only the usual generators, in a whole default run, are sure to meet every premise.
+	isWhole := p.isDefault && !p.short && len(p.Targets) == 0
+	isUsual := p.population.Custom == nil
+	hasOwnLength := p.defaults.Cases > 0 || p.defaults.Time > 0
+	for _, c := range p.family.claims() {
+		c.Required = slices.Contains(p.Require, c.Name)
+		if slices.Contains(p.Waive, c.Name) && c.Level != engine.Always || c.Level == engine.OnRequest && !c.Required {
+			continue
+		}
+		switch {
+		case slices.Contains(requiredByRun, c.Name):
+			c.MustMeet = true
+		case c.MustMeet || c.Required: // the subject's maker has added it
+			c.MustMeet = isWhole || !hasOwnLength
+		default:
+			c.MustMeet = isWhole && isUsual && !c.Optional
+		}
+		p.claims = append(p.claims, c)
+	}
+}
+
+// shareTargets gives each given target to the subjects that take it. It returns the plans
+// that have something to do, and a line for each target that a subject sits out.
+func shareTargets(plans []*plan) (busy []*plan, skipped []string, err error) {
+	refusals := map[int]error{} // by target; nil once a subject has taken it
+	for _, p := range plans {
+		for i, target := range p.Targets {
+			refusal := p.population.RefusesGiven(target)
+			if last, seen := refusals[i]; !seen || last != nil {
+				refusals[i] = refusal
+			}
+			switch {
+			case refusal == nil:
+				p.population.Given = append(p.population.Given, target)
+			case errors.Is(refusal, population.ErrTooLarge):
+				skipped = append(skipped, fmt.Sprintf("%s skipped target %d: %v", p.name, i+1, refusal))
+			}
+		}
+		if len(p.Targets) == 0 || len(p.population.Given) > 0 {
+			busy = append(busy, p)
+		}
+	}
+	for i := range len(refusals) {
+		if refusals[i] != nil {
+			return nil, nil, fmt.Errorf("no subject here can be checked on target %d: %w", i+1, refusals[i])
+		}
+	}
+	return busy, skipped, nil
+}
+
+// settings turns the options into the engine's.
+func (p *plan) settings(defaultCases int) engine.Settings {
+	s := engine.Settings{
+		Seed: p.Seed, Cases: p.Cases, Exact: p.Cases > 0, Given: len(p.population.Given), Time: p.Time,
+		Silence: cmp.Or(p.Silence, defaultSilence), Startup: p.Startup, Workers: p.Workers, Progress: p.Progress,
+	}
+	if p.restart != nil {
+		s.Startup = cmp.Or(s.Startup, defaultProcessStartup)
+		defaultCases = 0 // a process is slow enough to use all its time
+	}
+	s.Startup = cmp.Or(s.Startup, functionStartups*s.Silence)
+	switch {
+	case !p.isDefault:
+		return s
+	case s.Given > 0:
+		s.Cases = casesPerTarget * s.Given
+		s.Time = timePerTarget * time.Duration(s.Given)
+		s.Exact = false
+	case s.Cases == 0 && s.Time == 0:
+		s.Cases = defaultCases
+		s.Time = defaultTime
+		s.MinCases = minDefaultCases
+	}
+	if p.short {
+		s.Cases = (s.Cases + shortShare - 1) / shortShare
+		s.Time /= shortShare
+		s.MinCases /= shortShare
+	}
+	return s
+}
