@@ -54,7 +54,7 @@ func crash(err error, stderr string) error {
 	at := lastMatch(lines, exceptionLine)
 	if at < 0 {
 		if last := lines[len(lines)-1]; last != "" {
-			return fmt.Errorf("%w after writing: %.200s", err, last)
+			return fmt.Errorf("%w; its last words were: %.200s", err, last)
 		}
 		return err
 	}
@@ -65,7 +65,7 @@ func crash(err error, stderr string) error {
 	} else if i := lastMatch(lines[:at], pythonFrame); i >= 0 {
 		place = lines[i]
 	}
-	return engine.Crash(fmt.Errorf("%w with %.300s", err, exception), exception, strings.TrimSpace(place))
+	return engine.Crash(fmt.Errorf("it crashed with %.300s; %w", exception, err), exception, strings.TrimSpace(place))
 }
 
 func lastMatch(lines []string, pattern *regexp.Regexp) int {
