@@ -15,7 +15,7 @@ func Check(ctx context.Context, o Options, subjects ...Subject) (*Report, error)
 	if err != nil {
 		return report, err
 	}
-	plans, report.Skipped, err = shareTargets(plans)
+	plans, report.Skipped, err = shareTargets(plans, o.Require)
 	if err != nil {
 		return report, err
 	}

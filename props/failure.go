@@ -145,6 +145,9 @@ func (p *plan) replayCommand() string {
 	if p.Startup != 0 {
 		command += " --startup " + p.Startup.String()
 	}
+	if p.Work != 0 {
+		command += fmt.Sprintf(" --work %d", p.Work)
+	}
 	return command
 }
 

@@ -36,9 +36,12 @@ type Options struct {
 	// Silence is how long a subject may go without a new question before it counts as
 	// hung. Zero means 15 seconds.
 	Silence time.Duration
-	// Startup is how long a subject may take before its first question. Zero means a
-	// minute for a process, and four times Silence for a Go function.
+	// Startup is how long each process, or a Go function in its first calls, may take before
+	// it asks anything. Zero means a minute for a process, and four times Silence for a function.
 	Startup time.Duration
+	// Work multiplies the bounds on queries past which a subject counts as looping. Zero
+	// means 1, which allows some hundred thousand random tests of the smallest target.
+	Work int
 	// Workers is the number of cases that run at once. Zero means one for each core.
 	Workers int
 	// Out is the folder in which each failure gets a folder. If it is empty, Check
@@ -64,7 +67,7 @@ type Limits = population.Limits
 // zero, and the lists of properties add up. This is how [Prop] gets its options.
 //
 // Cases and Time here make the subject's default run, which must meet the premise of
-// each of its properties. A run of another length need not.
+// each of its properties. A shorter run need not, nor one on other targets.
 func Defaults(s Subject, o Options) Subject {
 	s.defaults = o.over(s.defaults)
 	return s
@@ -93,6 +96,7 @@ func (o Options) over(defaults Options) Options {
 	o.Complete = o.Complete || defaults.Complete
 	o.Silence = cmp.Or(o.Silence, defaults.Silence)
 	o.Startup = cmp.Or(o.Startup, defaults.Startup)
+	o.Work = cmp.Or(o.Work, defaults.Work)
 	o.Workers = cmp.Or(o.Workers, defaults.Workers)
 	o.Out = cmp.Or(o.Out, defaults.Out)
 	o.ReplayCommand = cmp.Or(o.ReplayCommand, defaults.ReplayCommand)
@@ -105,8 +109,8 @@ func without(names, unwanted []string) []string {
 
 // check refuses options that would do nothing, or less than they seem to.
 func (o Options) check(subjects ...Subject) error {
-	if min(o.Cases, o.Workers) < 0 || min(o.Time, o.Silence, o.Startup) < 0 {
-		return errors.New("numbers of cases and workers, and times, cannot be negative")
+	if min(o.Cases, o.Workers, o.Work) < 0 || min(o.Time, o.Silence, o.Startup) < 0 {
+		return errors.New("counts and times cannot be negative")
 	}
 	if slices.Contains(o.Targets, nil) {
 		return errors.New("a target is nil")

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/nerode/nerode/automata"
 	"github.com/nerode/nerode/props/internal/engine"
 	"github.com/nerode/nerode/props/internal/population"
 )
@@ -19,8 +20,10 @@ const (
 	defaultProcessStartup = time.Minute
 	// A Go function gets this many times its silence.
 	functionStartups = 4
-	// minDefaultCases is how many cases must finish. Fewer are all tiny.
+	// So many cases must finish in a default run, and under any other budget. The first
+	// few are tiny, and check next to nothing.
 	minDefaultCases = 10
+	minTimedCases   = 5
 	// Each given target gets this many teachers, as far as this time allows.
 	casesPerTarget = 20
 	timePerTarget  = 5 * time.Second
@@ -90,7 +93,7 @@ func makePlans(o Options, subjects ...Subject) ([]*plan, error) {
 		p.population.Fields = p.Fields
 		p.population.Limits = p.population.Within(p.Limits)
 		p.population.Partial = p.population.Partial && !p.Complete
-		p.selectClaims(o.Require)
+		p.selectClaims(o)
 		err := p.population.Check()
 		if err == nil && len(p.claims) == 0 {
 			err = errors.New("all its properties are waived")
@@ -103,36 +106,63 @@ func makePlans(o Options, subjects ...Subject) ([]*plan, error) {
 	return plans, nil
 }
 
-// selectClaims decides which properties are asked, and which of them some case must meet.
-func (p *plan) selectClaims(requiredByRun []string) {
-	// Only the usual generators, in a whole default run, are sure to meet every premise.
-	isWhole := p.isDefault && !p.short && len(p.Targets) == 0
-	isUsual := p.population.Custom == nil
-	hasOwnLength := p.defaults.Cases > 0 || p.defaults.Time > 0
+// selectClaims decides which properties are asked, given the options of the run alone.
+func (p *plan) selectClaims(run Options) {
 	for _, c := range p.family.claims() {
 		c.Required = slices.Contains(p.Require, c.Name)
-		if slices.Contains(p.Waive, c.Name) && c.Level != engine.Always || c.Level == engine.OnRequest && !c.Required {
+		isWaived := slices.Contains(p.Waive, c.Name) && c.Level != engine.Always
+		if isWaived || c.Level == engine.OnRequest && !c.Required {
 			continue
 		}
-		switch {
-		case slices.Contains(requiredByRun, c.Name):
-			c.MustMeet = true
-		case c.MustMeet || c.Required: // the subject's maker has added it
-			c.MustMeet = isWhole || !hasOwnLength
-		default:
-			c.MustMeet = isWhole && isUsual && !c.Optional
-		}
+		c.MeetWithin = p.meetWithin(c, run)
 		p.claims = append(p.claims, c)
 	}
 }
 
+// meetWithin returns the number of cases in which some must meet a property's premise, or
+// zero if none need.
+func (p *plan) meetWithin(c engine.Claim, run Options) int {
+	const anyRun, never = 1, 0
+	isChosen := c.Added || c.Required // by the subject's maker
+	hasOwnLength := p.defaults.Cases > 0 || p.defaults.Time > 0
+	switch {
+	case slices.Contains(run.Require, c.Name), isChosen && !hasOwnLength:
+		return anyRun
+	case len(run.Targets) > 0 || run.Limits != Limits{}:
+		return never // the run has narrowed the cases for which the properties were written
+	case isChosen && p.defaults.Cases > 0:
+		return p.defaults.Cases
+	case !p.isDefault || p.short:
+		return never
+	case isChosen:
+		return anyRun
+	}
+	// Only the usual generators, in full, are sure to meet the premises of the usual properties.
+	if c.Optional || p.population.Custom != nil || len(p.Targets) > 0 || p.Limits != (Limits{}) {
+		return never
+	}
+	return anyRun
+}
+
+// Takes reports whether a is of a kind that s can be given as a target.
+func (s Subject) Takes(a automata.Automaton) bool {
+	if s.family == nil {
+		return false
+	}
+	refusal := s.family.population().RefusesGiven(a)
+	return refusal == nil || errors.Is(refusal, population.ErrTooLarge)
+}
+
 // shareTargets gives each given target to the subjects that take it. It returns the plans
-// that have something to do, and a line for each target that a subject sits out.
-func shareTargets(plans []*plan) (busy []*plan, skipped []string, err error) {
+// that have something to do, and a line for each target that is too large for a subject.
+// It is an error if any other subject, any target or any required property is left out.
+func shareTargets(plans []*plan, required []string) (busy []*plan, skipped []string, err error) {
 	refusals := map[int]error{} // by target; nil once a subject has taken it
 	for _, p := range plans {
+		var refusal error
+		skippedBefore := len(skipped)
 		for i, target := range p.Targets {
-			refusal := p.population.RefusesGiven(target)
+			refusal = p.population.RefusesGiven(target)
 			if last, seen := refusals[i]; !seen || last != nil {
 				refusals[i] = refusal
 			}
@@ -143,13 +173,21 @@ func shareTargets(plans []*plan) (busy []*plan, skipped []string, err error) {
 				skipped = append(skipped, fmt.Sprintf("%s skipped target %d: %v", p.name, i+1, refusal))
 			}
 		}
-		if len(p.Targets) == 0 || len(p.population.Given) > 0 {
+		switch {
+		case len(p.Targets) == 0 || len(p.population.Given) > 0:
 			busy = append(busy, p)
+		case len(skipped) == skippedBefore:
+			return nil, nil, fmt.Errorf("%s can be checked on none of the targets: %w", p.name, refusal)
 		}
 	}
 	for i := range len(refusals) {
 		if refusals[i] != nil {
 			return nil, nil, fmt.Errorf("no subject here can be checked on target %d: %w", i+1, refusals[i])
+		}
+	}
+	for _, property := range required {
+		if !slices.ContainsFunc(busy, func(p *plan) bool { return p.Has(property) }) {
+			return nil, nil, fmt.Errorf("%s is required, but the targets are too large for each subject that has it", property)
 		}
 	}
 	return busy, skipped, nil
@@ -159,7 +197,8 @@ func shareTargets(plans []*plan) (busy []*plan, skipped []string, err error) {
 func (p *plan) settings(defaultCases int) engine.Settings {
 	s := engine.Settings{
 		Seed: p.Seed, Cases: p.Cases, Exact: p.Cases > 0, Given: len(p.population.Given), Time: p.Time,
-		Silence: cmp.Or(p.Silence, defaultSilence), Startup: p.Startup, Workers: p.Workers, Progress: p.Progress,
+		Silence: cmp.Or(p.Silence, defaultSilence), Startup: p.Startup, Work: float64(cmp.Or(p.Work, 1)),
+		Workers: p.Workers, Progress: p.Progress,
 	}
 	if p.restart != nil {
 		s.Startup = cmp.Or(s.Startup, defaultProcessStartup)
@@ -168,8 +207,11 @@ func (p *plan) settings(defaultCases int) engine.Settings {
 	s.Startup = cmp.Or(s.Startup, functionStartups*s.Silence)
 	switch {
 	case !p.isDefault:
+		if !s.Exact && s.Given == 0 {
+			s.MinCases = minTimedCases
+		}
 		return s
-	case s.Given > 0:
+	case s.Given > 0 && (len(p.defaults.Targets) == 0 || s.Cases == 0 && s.Time == 0):
 		s.Cases = casesPerTarget * s.Given
 		s.Time = timePerTarget * time.Duration(s.Given)
 		s.Exact = false

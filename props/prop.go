@@ -20,11 +20,12 @@ import (
 //
 // A failure leaves one folder, which is named after the test. Its case is the one that
 // rapid ends with, shrunk further by the edits that know automata. Prop sees one case at
-// a time, so unlike [Test] it cannot tell that no case has met a premise.
+// a time, so unlike [Test] it cannot tell that no case has met a premise. Without -fuzz,
+// go test runs a fuzz target only on its saved inputs, so keep a [Test] beside it.
 func Prop(s Subject) func(*rapid.T) {
 	plans, err := makePlans(Options{Out: cmp.Or(s.defaults.Out, defaultOut)}, s)
 	if err == nil {
-		plans, _, err = shareTargets(plans)
+		plans, _, err = shareTargets(plans, nil)
 	}
 	if err != nil {
 		return func(t *rapid.T) { t.Fatal(err) }

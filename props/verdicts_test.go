@@ -2,14 +2,19 @@ package props_test
 
 import (
 	"context"
+	"errors"
+	"math/rand/v2"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"sync/atomic"
 	"testing"
 	"time"
+
+	"pgregory.net/rapid"
 
 	"github.com/nerode/nerode/automata"
 	"github.com/nerode/nerode/automata/field"
@@ -18,6 +23,7 @@ import (
 	"github.com/nerode/nerode/learners/lstar"
 	"github.com/nerode/nerode/learners/statistical"
 	"github.com/nerode/nerode/props"
+	"github.com/nerode/nerode/props/gen"
 )
 
 // The tests in this file are of runs that must not end green having checked less
@@ -338,4 +344,98 @@ func TestTheLastBasisExplainsACrash(t *testing.T) {
 	f := failureOf(t, report, "basis-rank")
 	mustContain(t, f.String(), "singular", "also fails  no-crash")
 	mustContain(t, string(must(os.ReadFile(filepath.Join(f.Dir, "report.html")))), "singular", "division by zero")
+}
+
+func TestALoopOnLargeCasesOnlyFails(t *testing.T) {
+	t.Parallel()
+	slowLoop := func(ctx context.Context, t learners.Teacher) (automata.Automaton, error) {
+		learned, err := lstar.Learn(ctx, t)
+		for w := (automata.Word{}); err == nil && learned.Size() > 8; w = append(w, make(automata.Word, 10)...) {
+			time.Sleep(time.Millisecond)
+			_, err = learners.Ask(ctx, t, w)
+		}
+		return learned, err
+	}
+	nine := rapid.Just(counter(9))
+	s := props.On(props.Learner("mine", slowLoop, automata.DFA), nine, func(m *automata.Machine) bool { return m.Size() == 9 })
+	s = props.TaughtBy(s, rapid.Just(gen.Teacher{}))
+	failureOf(t, check(t, s, props.Options{Time: time.Second / 2}), "terminates")
+}
+
+// counter accepts the multiples of n.
+func counter(n int) *automata.Machine {
+	table := automata.Table{Alphabet: automata.Letters(1), States: n}
+	for q := range n {
+		table.Next = append(table.Next, (q+1)%n)
+	}
+	accepting := make([]bool, n)
+	accepting[0] = true
+	return must(automata.NewDFA(table, accepting))
+}
+
+func TestALearnersTargetCountsAtItsMinimalSize(t *testing.T) {
+	bloated := gen.Twins(counter(3), 20)
+	report := check(t, props.On(lstarSubject(), bloated, nil), props.Options{Cases: 20})
+	if size := report.Subjects[0].Coverage.MaxSize; size != 3 {
+		t.Errorf("it claims size %d", size)
+	}
+}
+
+func TestRandomTestsOfATinyTargetAreNoLoop(t *testing.T) {
+	t.Parallel()
+	withTests := func(tests int) props.Subject {
+		return props.Learner("mine", func(ctx context.Context, t learners.Teacher) (automata.Automaton, error) {
+			rng := rand.New(rand.NewPCG(1, 1))
+			for range tests {
+				if _, err := learners.Ask(ctx, t, make(automata.Word, rng.IntN(20))); err != nil {
+					return nil, err
+				}
+			}
+			return lstar.Learn(ctx, t)
+		}, automata.DFA)
+	}
+	mustContain(t, failureOf(t, check(t, withTests(400_000), props.Options{Cases: 1}), "terminates").Fixture.Cause, "--work")
+	for tests, work := range map[int]int{100_000: 0, 400_000: 2} {
+		if report := check(t, withTests(tests), props.Options{Cases: 1, Work: work}); !report.Passed() {
+			t.Error(report)
+		}
+	}
+}
+
+func TestNoErrorOfASubjectOrAPropertyPassesForAPremise(t *testing.T) {
+	t.Parallel()
+	refusing := func(context.Context, learners.Teacher) (automata.Automaton, error) { return nil, props.ErrOutside }
+	failureOf(t, check(t, props.Learner("mine", refusing, automata.DFA), props.Options{}), "no-crash")
+	for _, property := range []func(props.Run) error{
+		func(props.Run) error { return errors.Join(props.ErrOutside, errors.New("wrong")) },
+		func(props.Run) error { runtime.Goexit(); return nil },
+	} {
+		failureOf(t, check(t, props.With(lstarSubject(), "mine", property), props.Options{}), "mine")
+	}
+}
+
+func TestAReplacedPromiseEndsNoCaseEarly(t *testing.T) {
+	t.Parallel()
+	huge := func(ctx context.Context, t learners.Teacher) (automata.Automaton, error) {
+		h := must(automata.RandomMachine(rand.New(rand.NewPCG(1, 1)), automata.DFA, t.Problem().Alphabet, 500, 0))
+		_, err := t.Equivalence(ctx, h)
+		return h, err
+	}
+	s := props.With(props.Learner("mine", huge, automata.DFA), "small-hypotheses", func(props.Run) error { return nil })
+	failureOf(t, check(t, s, props.Options{Cases: 3, Waive: []string{"minimal-result"}}), "right-result")
+}
+
+func TestASubjectsOwnLengthHolds(t *testing.T) {
+	t.Parallel()
+	given := props.Defaults(lstarSubject(), props.Options{Cases: 70, Targets: []automata.Automaton{counter(2)}})
+	if report := check(t, given, props.Options{}); report.Subjects[0].Cases != 70 {
+		t.Error(report)
+	}
+	never := props.With(lstarSubject(), "never", func(props.Run) error { return props.ErrOutside })
+	never = props.Defaults(never, props.Options{Cases: 50})
+	short, long := check(t, never, props.Options{Cases: 10}), check(t, never, props.Options{Cases: 60})
+	if !short.Passed() || long.Verdict() != props.Incomplete {
+		t.Errorf("%s\n%s", short, long)
+	}
+	mustContain(t, short.String(), "not applicable: never")
 }

@@ -67,7 +67,7 @@ func With[E any](s Subject, name string, check func(E) error) Subject {
 	if old, found := s.claim(name); found && old.Level == engine.Always {
 		return s.broken(fmt.Errorf("the property %s cannot be replaced: everything that is right has it", name))
 	}
-	claim := engine.Claim{Name: name, Level: engine.UnlessWaived, MustMeet: true}
+	claim := engine.Claim{Name: name, Level: engine.UnlessWaived, Added: true}
 	s.family = judged.with(engine.Property[E]{Claim: claim, Check: check})
 	return s
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 	"sync/atomic"
 
 	"github.com/spf13/cobra"
@@ -108,9 +109,18 @@ func (c *checkFlags) subjects(kind automata.Kind) ([]props.Subject, error) {
 	case c.learners != nil:
 		return builtinSubjects(c.learners)
 	case c.Targets != nil:
-		return selfcheck.Learners(), nil
+		return c.learnersOfTargets()
 	}
 	return selfcheck.Subjects(), nil
+}
+
+// learnersOfTargets returns the built-in learners that take some of the targets.
+func (c *checkFlags) learnersOfTargets() ([]props.Subject, error) {
+	takesNone := func(s props.Subject) bool { return !slices.ContainsFunc(c.Targets, s.Takes) }
+	if subjects := slices.DeleteFunc(selfcheck.Learners(), takesNone); len(subjects) > 0 {
+		return subjects, nil
+	}
+	return nil, errors.New("no built-in learner takes these targets: a machine other than a DFA must be complete")
 }
 
 func (c *checkFlags) check(cmd *cobra.Command, subjects []props.Subject) error {

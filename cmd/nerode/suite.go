@@ -31,6 +31,7 @@ func addSuiteFlags(cmd *cobra.Command, out string) *suiteFlags {
 		"`properties` to check too, such as growth, no-repeats, repeatable; or to insist on: basis-rank, error-bound")
 	flags.DurationVar(&s.Silence, "silence", 0, "how long a learner may be silent before it counts as hung (default 15s)")
 	flags.DurationVar(&s.Startup, "startup", 0, "how long a process may take to send its first line (default 1m)")
+	flags.IntVar(&s.Work, "work", 0, "`factor` on the number of queries past which a learner counts as looping (default 1)")
 	cmd.MarkFlagsMutuallyExclusive("learner", "exec")
 	_ = cmd.RegisterFlagCompletionFunc("learner", cobra.FixedCompletions(builtinNames(), cobra.ShellCompDirectiveNoFileComp))
 	cmd.PreRunE = func(*cobra.Command, []string) error { return refuseBlank(cmd, "exec", "learner", "require", "field") }

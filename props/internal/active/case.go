@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"iter"
 	"slices"
+	"strings"
 
 	"pgregory.net/rapid"
 
@@ -58,14 +59,19 @@ func (c Case) Rest() family.Rest {
 		rest.Cost += 1 + len(w)
 		rest.Large = rest.Large || len(w) > smallLength
 	}
+	var phrases []string
 	switch {
 	case t.Style != learners.Shortest:
 		rest.Cost += styleCost + t.Length
 		rest.Large = rest.Large || t.Length > smallLength
-		rest.Phrase = t.Style.String() + " counterexamples"
+		phrases = append(phrases, t.Style.String()+" counterexamples")
 	case len(t.Words) > 0:
-		rest.Phrase = fmt.Sprintf("with the counterexample %s first", c.Target.Alphabet().Format(t.Words[0]))
+		phrases = append(phrases, fmt.Sprintf("with the counterexample %s first", c.Target.Alphabet().Format(t.Words[0])))
 	}
+	if t.Spare > 0 {
+		phrases = append(phrases, fmt.Sprintf("told a bound %d above the minimal size", t.Spare))
+	}
+	rest.Phrase = strings.Join(phrases, ", ")
 	return rest
 }
 

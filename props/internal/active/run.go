@@ -78,6 +78,7 @@ func run(ctx context.Context, c Case, t *engine.Trial, learn learners.Learner) (
 		return r, err
 	}
 	r.Minimal = minimal.Size()
+	r.guard.SetMinimal(r.Minimal)
 	recorder, err := teacher.New(r.guard, c.Target, c.Teacher.Examples(c.Seed), r.Minimal+c.Teacher.Spare)
 	if err != nil {
 		return r, err

@@ -142,7 +142,7 @@ func (k *check[C, E]) runCase(ctx context.Context, i int, b budget) (r *result[C
 func (k *check[C, E]) deliver(i int, r *result[C, E]) {
 	if r != nil && k.failed(r.outcome) == nil {
 		// It may wait long, and only a failure needs its case and evidence.
-		r.outcome = &outcome[C, E]{ending: r.ending, verdicts: r.verdicts, record: Record{Longest: r.record.Longest}}
+		r.outcome = &outcome[C, E]{ending: r.ending, verdicts: r.verdicts, record: Record{Longest: r.record.Longest, Minimal: r.record.Minimal}}
 	}
 	k.mu.Lock()
 	defer k.mu.Unlock()

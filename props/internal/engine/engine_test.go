@@ -42,6 +42,7 @@ func sessionOf(settings Settings, subject func(c int, ask func() error) error) *
 		}
 		return struct{}{}, g.Run(ctx, func(context.Context) error { return subject(c, ask) })
 	}
+	settings.Work = 1
 	settings.Silence = time.Minute
 	settings.Startup = time.Minute
 	properties := Conduct[struct{}](NoCrash, Terminates)

@@ -138,15 +138,19 @@ func (s *Session[C, E]) Replay(ctx context.Context, c C, property string, flaky 
 	if flaky {
 		limit = flakyRuns
 	}
+	small := s.subject.Cases.Profile(c).Small
 	began := time.Now()
 	for runs := 1; ; runs++ {
-		o, err := s.run(ctx, c, s.terms(s.settings.Silence, maxPatience))
+		o, err := s.attempt(ctx, c, maxPatience, small)
 		if err != nil {
 			return nil, err
 		}
+		if o.how == outOfTime && !small && s.failed(o) == nil {
+			return nil, ErrTooLarge
+		}
 		f := s.firstFailure(o, property)
 		if f != nil {
-			f.Repeatable = !flaky
+			f.Repeatable = f.Repeatable && !flaky
 		}
 		if f != nil || runs >= limit || flaky && time.Since(began) > flakyTime {
 			return f, nil

@@ -231,7 +231,7 @@ func (g *Guard) Answer(answer func() error) error {
 	defer g.mu.Unlock()
 	if g.how == running {
 		g.started()
-		if g.heard.Sub(g.began) > g.patience {
+		if g.isOverdue() {
 			g.stop(ending{how: outOfTime})
 		}
 	}
@@ -250,6 +250,13 @@ func (g *Guard) Answer(answer func() error) error {
 	return err
 }
 
+// isOverdue reports whether the case has had its time. A subject that is well on its way
+// to the bound on its work gets longer, so that a loop is not taken for slowness.
+func (g *Guard) isOverdue() bool {
+	spent := g.heard.Sub(g.began)
+	return spent > g.patience && (spent > minPatience || g.excess(suspectShare) == nil)
+}
+
 // stop ends the case, unless it is over already.
 func (g *Guard) stop(end ending) {
 	if g.how == running {
@@ -257,24 +264,27 @@ func (g *Guard) stop(end ending) {
 	}
 }
 
-// Breach, for use in Answer and Record, ends the case as a failure of a property of
+// Breach (for use in Answer and Record) ends the case as a failure of a property of
 // conduct. It returns the error to give the subject.
 func (g *Guard) Breach(property string, cause error) error {
 	g.stop(ending{breached, property, cause})
 	return errStopped
 }
 
-// Abandon, for use in Answer, ends a case whose evidence already fails a property.
+// Abandon (for use in Answer) ends a case whose evidence already fails a property.
 func (g *Guard) Abandon() error {
 	g.stop(ending{how: abandoned})
 	return errStopped
 }
 
-// Abort, for use in Record, ends the whole check with an error.
+// Abort (for use in Record) ends the whole check with an error.
 func (g *Guard) Abort(err error) {
 	g.fatal = err
 	g.stop(ending{how: abandoned})
 }
+
+// SetMinimal says, before Run, what size the target needs.
+func (g *Guard) SetMinimal(size int) { g.record.Minimal = max(size, 1) }
 
 // Finished reports, once Run has returned, whether the subject returned without an error.
 func (g *Guard) Finished() bool { return g.how == finished }
@@ -285,7 +295,7 @@ func (g *Guard) Failed() bool { return g.cause != nil }
 // maxTranscript keeps a transcript short enough to read.
 const maxTranscript = 400
 
-// Transcribes, for use in Answer, reports whether the transcript has room for another
+// Transcribes (for use in Answer) reports whether the transcript has room for another
 // line. If it has not, it counts the line as left out.
 func (g *Guard) Transcribes() bool {
 	if len(g.record.Transcript) < maxTranscript {
@@ -295,7 +305,7 @@ func (g *Guard) Transcribes() bool {
 	return false
 }
 
-// Transcribe, for use in Answer, adds a line for which there is room.
+// Transcribe (for use in Answer) adds a line for which there is room.
 func (g *Guard) Transcribe(line func() string) {
 	g.record.Transcript = append(g.record.Transcript, line)
 }

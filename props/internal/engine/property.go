@@ -1,8 +1,10 @@
 package engine
 
 import (
+	"context"
 	"errors"
 	"fmt"
+	"time"
 )
 
 // The properties of conduct, which a [Guard] decides.
@@ -48,10 +50,13 @@ type Claim struct {
 	// same case, so that it is the one reported.
 	Explains bool
 
+	// Added marks a property that a user wrote.
+	Added bool
 	// Required says that the user has asked for the property by name.
 	Required bool
-	// MustMeet says that the run is incomplete unless some case meets the premise.
-	MustMeet bool
+	// MeetWithin, unless it is zero, is a number of cases. A run of so many is incomplete
+	// unless one of them meets the premise.
+	MeetWithin int
 }
 
 // A Property is a claim about every case within its premise.
@@ -71,27 +76,57 @@ func Conduct[E any](names ...string) []Property[E] {
 	return properties
 }
 
-// judge returns the property's verdict on a trial that has ended.
-func (p Property[E]) judge(t *Trial, evidence E) (verdict error) {
-	end := t.end()
+// judge returns the property's verdict on a run that has ended. That is ErrOutside
+// itself, nil, or a failure. The error says that there is no verdict.
+func (p Property[E]) judge(ctx context.Context, end ending, evidence E) (verdict, err error) {
 	switch {
 	case p.Check == nil && end.property == p.Name:
-		return end.cause
+		return fmt.Errorf("%w", end.cause), nil // never ErrOutside itself, whatever the subject returned
 	case end.how != finished && !p.OnUnfinished:
-		return ErrOutside
+		return ErrOutside, nil
 	case p.Check == nil:
-		return nil
+		return nil, nil
+	case p.Added:
+		verdict, err = p.checkApart(ctx, evidence)
+	default:
+		verdict = p.Check(evidence)
 	}
-	defer func() {
-		if value := recover(); value != nil {
-			verdict = fmt.Errorf("the property panicked: %v", value)
-		}
+	if wrapsOnly(verdict, ErrOutside) || errors.Is(verdict, ErrNotShown) && !p.Required {
+		return ErrOutside, err
+	}
+	return verdict, err
+}
+
+// checkApart calls a user's check in a goroutine of its own, since it may panic, hang
+// or end its goroutine.
+func (p Property[E]) checkApart(ctx context.Context, evidence E) (verdict, err error) {
+	done := make(chan error, 1)
+	go func() {
+		verdict := errors.New("the property ended its goroutine, as t.Skip and t.Fatal do: return props.ErrOutside or an error")
+		defer func() {
+			if value := recover(); value != nil {
+				verdict = fmt.Errorf("the property panicked: %v", value)
+			}
+			done <- verdict
+		}()
+		verdict = p.Check(evidence)
 	}()
-	verdict = p.Check(evidence)
-	if errors.Is(verdict, ErrNotShown) && !p.Required {
-		return ErrOutside
+	select {
+	case verdict := <-done:
+		return verdict, nil
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	case <-time.After(maxPatience):
+		return nil, fmt.Errorf("the property %s did not return within %s", p.Name, maxPatience)
 	}
-	return verdict
+}
+
+// wrapsOnly is errors.Is, but false if the target is joined with other errors.
+func wrapsOnly(err, target error) bool {
+	for err != nil && err != target {
+		err = errors.Unwrap(err)
+	}
+	return err == target
 }
 
 // rank is lowest for the property to report when several fail for one cause.
@@ -103,5 +138,5 @@ func (c Claim) rank() int {
 }
 
 func isFailure(verdict error) bool {
-	return verdict != nil && !errors.Is(verdict, ErrOutside)
+	return verdict != nil && verdict != ErrOutside
 }

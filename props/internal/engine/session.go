@@ -24,8 +24,10 @@ type Settings struct {
 	// Time is the budget, unless it is zero.
 	Time             time.Duration
 	Silence, Startup time.Duration
-	Workers          int
-	Progress         func(string)
+	// Work multiplies the bounds on what a subject may ask.
+	Work     float64
+	Workers  int
+	Progress func(string)
 }
 
 // A Session runs one subject, and remembers how that has been starting and stalling.
@@ -33,7 +35,8 @@ type Settings struct {
 type Session[C, E any] struct {
 	subject  Subject[C, E]
 	settings Settings
-	wanted   []string
+	// wanted names the properties to judge, and builtIn those that no user wrote.
+	wanted, builtIn []string
 
 	mu        sync.Mutex
 	started   bool          // the subject has been heard from
@@ -47,6 +50,9 @@ func NewSession[C, E any](subject Subject[C, E], settings Settings) *Session[C, 
 	s := &Session[C, E]{subject: subject, settings: settings}
 	for _, p := range subject.Properties {
 		s.wanted = append(s.wanted, p.Name)
+		if !p.Added {
+			s.builtIn = append(s.builtIn, p.Name)
+		}
 	}
 	return s
 }
@@ -75,7 +81,7 @@ const warmUpMargin = 3
 func (s *Session[C, E]) terms(silence, patience time.Duration) terms {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	t := terms{silence: silence, startup: s.settings.Startup, patience: patience}
+	t := terms{silence: silence, startup: s.settings.Startup, patience: patience, allowance: s.settings.Work}
 	if s.started {
 		t.startup = min(t.startup, warmUpMargin*s.warmUp) + silence
 	}
@@ -87,14 +93,21 @@ func (s *Session[C, E]) terms(silence, patience time.Duration) terms {
 // run runs a case once, and judges it.
 func (s *Session[C, E]) run(ctx context.Context, c C, t terms) (*outcome[C, E], error) {
 	began := time.Now()
-	trial := &Trial{terms: t, wanted: s.wanted}
+	trial := &Trial{terms: t, wanted: s.builtIn}
 	evidence, err := s.subject.Run(ctx, c, trial)
 	if err != nil {
 		return nil, err
 	}
 	o := &outcome[C, E]{c: c, evidence: evidence, ending: trial.end(), record: trial.record()}
 	for _, p := range s.subject.Properties {
-		o.verdicts = append(o.verdicts, p.judge(trial, evidence))
+		verdict, err := p.judge(ctx, o.ending, evidence)
+		if err != nil {
+			return nil, err
+		}
+		o.verdicts = append(o.verdicts, verdict)
+	}
+	if o.how == abandoned && s.failed(o) == nil {
+		o.how = outOfTime // a case that did not finish must never count as one that passed
 	}
 
 	s.mu.Lock()

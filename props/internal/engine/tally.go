@@ -2,7 +2,6 @@ package engine
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -56,7 +55,8 @@ type PropertyTally struct {
 	Vacuous bool `json:"vacuous"`
 }
 
-// Coverage says what the finished cases were like.
+// Coverage says what the finished cases were like. The size of a learner's target is that
+// of its minimal form.
 type Coverage struct {
 	MaxSize           int            `json:"max_size"`
 	MaxSymbols        int            `json:"max_symbols"`
@@ -90,7 +90,7 @@ func (k *check[C, E]) addToTally(r *result[C, E]) {
 	t := &k.tally
 	t.Cases++
 	for i, verdict := range r.verdicts {
-		if !errors.Is(verdict, ErrOutside) {
+		if verdict != ErrOutside {
 			t.Properties[i].Met++
 		}
 		if isFailure(verdict) {
@@ -100,7 +100,7 @@ func (k *check[C, E]) addToTally(r *result[C, E]) {
 	switch r.how {
 	case finished:
 		t.finished++
-		t.Coverage.add(r.profile, r.shape, r.record.Longest)
+		t.Coverage.add(r.profile, r.shape, r.record)
 		if r.index < k.settings.Given {
 			t.given++
 		}
@@ -112,10 +112,10 @@ func (k *check[C, E]) addToTally(r *result[C, E]) {
 	}
 }
 
-func (c *Coverage) add(p Profile, shape string, longest int) {
-	c.MaxSize = max(c.MaxSize, p.Size)
+func (c *Coverage) add(p Profile, shape string, r Record) {
+	c.MaxSize = max(c.MaxSize, cmp.Or(r.Minimal, p.Size))
 	c.MaxSymbols = max(c.MaxSymbols, p.Symbols)
-	c.MaxCounterexample = max(c.MaxCounterexample, longest)
+	c.MaxCounterexample = max(c.MaxCounterexample, r.Longest)
 	c.Shapes[shape]++
 	if p.Teacher != "" {
 		c.Teachers[p.Teacher]++
@@ -149,7 +149,7 @@ func (k *check[C, E]) conclude(interrupted bool) {
 		missing("only %d cases finished: give more --time, or smaller targets with --max-states", t.finished)
 	}
 	for i, p := range k.subject.Properties {
-		if p.MustMeet && t.Properties[i].Met == 0 {
+		if p.MeetWithin > 0 && t.Cases >= p.MeetWithin && t.Properties[i].Met == 0 {
 			t.Properties[i].Vacuous = true
 			missing("no case met the premise of %s: run more cases or others, or waive it", p.Name)
 		}

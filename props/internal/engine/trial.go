@@ -17,6 +17,8 @@ type terms struct {
 	patience time.Duration
 	// quiet says that silence is no fault: the subject is stopped when patience ends.
 	quiet bool
+	// allowance multiplies the bounds on work.
+	allowance float64
 }
 
 // An ending is how a run of the subject ended.
@@ -46,7 +48,7 @@ type Trial struct {
 	guards []*Guard
 }
 
-// Wants reports whether a property will be judged.
+// Wants reports whether the family's own property of this name will be judged.
 func (t *Trial) Wants(property string) bool {
 	return slices.Contains(t.wanted, property)
 }
@@ -81,6 +83,9 @@ type Record struct {
 	Stderr string
 	// Longest is the length of the longest counterexample given.
 	Longest int
+	// Minimal, if it is not zero, is the size that the target needed. That is how far
+	// the case went, whatever its own size.
+	Minimal int
 }
 
 func (t *Trial) record() Record {

@@ -19,7 +19,12 @@ type Bound struct {
 const (
 	freeQuestions = 250_000
 	freeSymbols   = 2_000_000
+	freeCyclic    = 25_000 // old questions that come round in a fixed order
 )
+
+// suspectShare is the part of its bound past which a subject is likely to loop. The bound
+// is a hundred times what a plain, wasteful learner does.
+const suspectShare = 0.05
 
 // maxRemembered keeps the hashes of one case within about 100 MB. Later questions all
 // count as new.
@@ -35,23 +40,50 @@ type work struct {
 	repeats  int // questions in a row that were not new
 	news     int // different questions, and equivalence queries
 	digest   uint64
+	// window is a hash of the last 64 repeats, and mark an earlier window. If the two
+	// have met, the repeats are cyclic.
+	window, mark uint64
+	cyclic       bool
 }
 
 // maxRepeats is how many old questions in a row a right subject may ask. One without
 // a cache may compare all the words that it knows in pairs, and do so several times.
-func maxRepeats(distinct int) float64 {
-	const free, passes = 25_000, 10
-	return free + passes*float64(distinct)*float64(distinct)
+// Random tests of a target with few words repeat them too, but in no fixed order.
+func (w work) maxRepeats() float64 {
+	const passes = 10
+	inPairs := passes * float64(w.distinct) * float64(w.distinct)
+	if w.cyclic {
+		return freeCyclic + inPairs
+	}
+	return freeQuestions + inPairs
 }
 
-// Count, for use in Answer, notes a question by its hash and length. It ends a case in
+// noteRepeat also looks for a cycle, by Brent's method: it marks the latest questions at
+// each power of two, and sees whether they come again.
+func (w *work) noteRepeat(hash uint64) {
+	const windowLength = 64
+	w.repeats++
+	w.window = w.window<<1 ^ hash
+	switch {
+	case w.repeats < windowLength:
+		w.cyclic = false
+	case w.repeats&(w.repeats-1) == 0:
+		w.mark = w.window
+	case w.window == w.mark:
+		w.cyclic = true
+	}
+}
+
+const raiseWork = " (if it really needs so much, raise --work, or Options.Work in Go)"
+
+// Count (for use in Answer) notes a question by its hash and length. It ends a case in
 // which the subject goes round in circles, or passes its bound.
 func (g *Guard) Count(hash uint64, length int) (isNew bool, err error) {
 	g.digest = Mix(g.digest, hash)
 	if _, known := g.asked[hash]; known {
-		g.repeats++
-		if float64(g.repeats) > maxRepeats(g.distinct) {
-			const format = "it goes round in circles: it asked the same %d questions %d times, and nothing new"
+		g.noteRepeat(hash)
+		if float64(g.repeats) > g.allowance*g.maxRepeats() {
+			const format = "it goes round in circles: it asked the same %d questions %d times, and nothing new" + raiseWork
 			return false, g.Breach(Terminates, fmt.Errorf(format, g.distinct, g.repeats))
 		}
 		return false, nil
@@ -63,30 +95,35 @@ func (g *Guard) Count(hash uint64, length int) (isNew bool, err error) {
 	g.symbols += length
 	g.repeats = 0
 	g.news++
-	if g.distinct%boundInterval != 0 || g.Bound == nil {
+	if g.distinct%boundInterval != 0 {
 		return true, nil
 	}
-	return true, g.checkBound()
+	if err := g.excess(1); err != nil {
+		return true, g.Breach(Terminates, err)
+	}
+	return true, nil
 }
 
-func (g *Guard) checkBound() error {
-	if g.distinct < freeQuestions && g.symbols < freeSymbols {
+// excess returns an error if the subject has done more than this share of the work that
+// it may.
+func (g *Guard) excess(share float64) error {
+	scale := share * g.allowance
+	distinct, symbols := float64(g.distinct), float64(g.symbols)
+	if g.Bound == nil || distinct < scale*freeQuestions && symbols < scale*freeSymbols {
 		return nil
 	}
-	bound := g.Bound()
-	distinct := float64(g.distinct)
-	switch {
-	case distinct > freeQuestions+bound.Questions:
+	switch bound := g.Bound(); {
+	case distinct > scale*(freeQuestions+bound.Questions):
 		const format = "it never stops asking: %d different words are far more than a target of this size needs"
-		return g.Breach(Terminates, fmt.Errorf(format, g.distinct))
-	case float64(g.symbols) > freeSymbols+distinct*bound.MeanLength:
+		return fmt.Errorf(format+raiseWork, g.distinct)
+	case symbols > scale*(freeSymbols+distinct*bound.MeanLength):
 		const format = "its words grow ever longer: %d symbols in %d words are far more than a target of this size needs"
-		return g.Breach(Terminates, fmt.Errorf(format, g.symbols, g.distinct))
+		return fmt.Errorf(format+raiseWork, g.symbols, g.distinct)
 	}
 	return nil
 }
 
-// CountRound, for use in Answer, notes an equivalence query by its counterexample.
+// CountRound (for use in Answer) notes an equivalence query by its counterexample.
 func (g *Guard) CountRound(counterexample []int) {
 	g.digest = Hash(g.digest, counterexample)
 	g.record.Longest = max(g.record.Longest, len(counterexample))

@@ -116,7 +116,7 @@ func Fits(target, a automata.Automaton) error {
 	return nil
 }
 
-// Returned, for use in a guard's Record, takes what a subject has returned. It gives
+// Returned (for use in a guard's Record) takes what a subject has returned. It gives
 // the automaton if that could be the target, and nil if not.
 func Returned(g *engine.Guard, target, result automata.Automaton, err error) automata.Automaton {
 	malformed := Fits(target, result)

@@ -105,6 +105,15 @@ func Finished(t engine.Tally, verbose bool) string {
 	if t.Stalls > 0 {
 		text += "; " + count(t.Stalls, "stall")
 	}
+	var unmet []string
+	for _, p := range t.Properties {
+		if Result(p, t.StoppedEarly) == NotApplicable {
+			unmet = append(unmet, p.Name)
+		}
+	}
+	if len(unmet) > 0 {
+		text += "; not applicable: " + strings.Join(unmet, ", ")
+	}
 	return text
 }
 
