@@ -140,7 +140,7 @@ func (o opened[C, E]) publish(f *engine.Failure[C, E]) *Failure {
 	}
 	published := &Failure{
 		Fixture: Fixture{
-			Case: f.Case.Store(), Subject: o.plan.name, Property: f.Name,
+			Case: f.Case.Store(), Subject: o.plan.name, Role: o.plan.role, Property: f.Name,
 			Cause: report.Printable(f.Cause.Error()), NotRepeatable: !f.Repeatable,
 		},
 		Also: f.Also, Stderr: report.Printable(f.Stderr),

@@ -4,9 +4,9 @@
 //		props.Test(t, props.Learner("mine", Learn, automata.DFA), props.Options{})
 //	}
 //
-// A [Subject] is what is checked: a [Learner], a [StatisticalLearner], a learner in
-// another process ([Exec]), a [Minimizer], an [EquivalenceTest], a [ConformanceTester],
-// or [Claims] about automata themselves.
+// A [Subject] is what is checked: a [Learner], a [StatisticalLearner], a [Minimizer],
+// an [EquivalenceTest], a [ConformanceTester], any of those in another process ([Exec] and
+// [ExecRole]), or [Claims] about automata themselves.
 //
 // [With] adds a property of your own. [On] replaces the generator of targets, and
 // [TaughtBy] and [AnsweredBy] those of teachers and oracles. Package

@@ -30,6 +30,12 @@ func TestMain(m *testing.M) {
 		os.Exit(m.Run())
 	case "sieve":
 		err = protocol.ServeStatistical(context.Background(), os.Stdin, os.Stdout, statistical.Sieve{}.Learn)
+	case "minimizer":
+		err = protocol.ServeMinimizer(context.Background(), os.Stdin, os.Stdout, plainMinimize(fault(os.Getenv("FAULT"))))
+	case "equivalence":
+		err = protocol.ServeEquivalenceTest(context.Background(), os.Stdin, os.Stdout, plainEquivalence(fault(os.Getenv("FAULT"))))
+	case "tester":
+		err = protocol.ServeTester(context.Background(), os.Stdin, os.Stdout, plainWp(fault(os.Getenv("FAULT"))))
 	default:
 		err = protocol.Serve(context.Background(), os.Stdin, os.Stdout, child(role))
 	}
@@ -108,6 +114,52 @@ func TestCorrectLearnersPassOverTheProtocol(t *testing.T) {
 			t.Errorf("%s:\n%s", c.role, report)
 		}
 		t.Log(c.role, c.kind, report.Subjects[0].Time)
+	}
+}
+
+func TestEveryRoleIsCheckedInAnotherProcess(t *testing.T) {
+	t.Parallel()
+	for role, f := range map[protocol.Role]fault{
+		protocol.Minimizer:       "sink becomes a representative",
+		protocol.EquivalenceTest: "product has the wrong stride",
+		protocol.Tester:          "no test without suffixes",
+	} {
+		right := props.ExecRole(command(t, role.String()), role, automata.DFA)
+		if report := check(t, right, props.Options{Cases: 100}); !report.Passed() {
+			t.Errorf("%s:\n%s", role, report)
+		}
+		faulty := props.ExecRole(fmt.Sprintf("FAULT='%s' %s", f, command(t, role.String())), role, automata.DFA)
+		failure := failureOf(t, check(t, faulty, props.Options{Out: t.TempDir()}), "right-result")
+		mustContain(t, failure.Replay, "--role "+role.String())
+		saved := must(props.ReadFixture(failure.Dir + "/case.json"))
+		if saved.Role != role || must(props.Replay(t.Context(), right, saved, props.Options{})) != nil {
+			t.Errorf("the right %s does not pass %+v", role, saved)
+		}
+	}
+}
+
+func TestCompleteKeepsPartialMachinesAway(t *testing.T) {
+	s := props.Minimizer("mine", plainMinimize("sink becomes a representative"), automata.DFA)
+	if report := check(t, s, props.Options{Cases: 300, Complete: true}); !report.Passed() {
+		t.Error(report)
+	}
+}
+
+func TestAProcessInTheWrongRoleSaysSo(t *testing.T) {
+	report := check(t, props.Exec(command(t, "tester"), automata.DFA), props.Options{Cases: 1})
+	mustContain(t, failureOf(t, report, "no-crash").Fixture.Cause, "needs --role tester")
+}
+
+func TestAMooreWordIsAnsweredOnEveryPrefixAsOneQuery(t *testing.T) {
+	command(t, "") // which skips where there is no Unix shell
+	table := automata.Table{Alphabet: automata.Letters(1), States: 2, Next: []int{1, 0}}
+	target := must(automata.NewMoore(table, []string{"even", "odd"}))
+	script := `read start; echo '{"type": "membership", "prefixes": true, "words": [["a", "a"], ["a"]]}'; read reply; echo "$reply" >&2`
+	f := props.Fixture{Case: props.Case{Target: target}}
+	failure := must(props.Replay(t.Context(), props.Exec(script, automata.Moore), f, props.Options{Out: t.TempDir()}))[0]
+	mustContain(t, failure.Stderr, `[["even","odd","even"],["even","odd"]]`)
+	if conversation := must(os.ReadFile(failure.Dir + "/conversation.txt")); strings.Count(string(conversation), "membership") != 2 {
+		t.Errorf("want two queries:\n%s", conversation)
 	}
 }
 

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/nerode/nerode/automata"
+	"github.com/nerode/nerode/learners/protocol"
 	"github.com/nerode/nerode/props/internal/engine"
 	"github.com/nerode/nerode/props/internal/report"
 	"github.com/nerode/nerode/props/page"
@@ -136,6 +137,9 @@ func (p *plan) replayCommand() string {
 		return p.ReplayCommand
 	}
 	command := "nerode replay --exec " + report.Quote(p.command)
+	if p.role != protocol.Learner {
+		command += " --role " + p.role.String()
+	}
 	if len(p.Waive) > 0 {
 		command += " --waive " + report.Quote(strings.Join(p.Waive, ","))
 	}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/nerode/nerode/learners/protocol"
 	"github.com/nerode/nerode/props/internal/active"
 	"github.com/nerode/nerode/props/internal/component"
 	"github.com/nerode/nerode/props/internal/engine"
@@ -30,20 +31,22 @@ func caseKeys() []string {
 type Fixture struct {
 	Case
 	Subject, Property, Cause string
+	// Role is the part that the subject played.
+	Role protocol.Role
 	// NotRepeatable says that the case failed on some runs and passed on others.
 	NotRepeatable bool
 }
 
 // MarshalJSON writes the content of case.json.
 func (f Fixture) MarshalJSON() ([]byte, error) {
-	heading := stored.Heading{Subject: f.Subject, Property: f.Property, Cause: f.Cause, NotRepeatable: f.NotRepeatable}
+	heading := stored.Heading{Subject: f.Subject, Property: f.Property, Cause: f.Cause, Role: f.Role, NotRepeatable: f.NotRepeatable}
 	return stored.Marshal(heading, f.Case)
 }
 
 // UnmarshalJSON reads the content of case.json.
 func (f *Fixture) UnmarshalJSON(data []byte) error {
 	h, c, err := stored.Unmarshal(data, caseKeys())
-	*f = Fixture{Case: c, Subject: h.Subject, Property: h.Property, Cause: h.Cause, NotRepeatable: h.NotRepeatable}
+	*f = Fixture{Case: c, Subject: h.Subject, Property: h.Property, Cause: h.Cause, Role: h.Role, NotRepeatable: h.NotRepeatable}
 	return err
 }
 
@@ -82,7 +85,8 @@ func Replay(ctx context.Context, s Subject, f Fixture, o Options) ([]*Failure, e
 		return nil, err
 	}
 	p := plans[0]
-	isOwn := f.Subject == s.name || f.Subject == ""
+	// Subjects in other processes all have one name, whatever their role.
+	isOwn := f.Subject == "" || f.Subject == s.name && (s.command == "" || f.Role == s.role)
 	claim, hasProperty := s.claim(f.Property)
 	if hasProperty && !slices.Contains(o.Waive, f.Property) {
 		claim.Required = isOwn || slices.Contains(p.Require, f.Property)

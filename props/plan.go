@@ -48,11 +48,12 @@ type plan struct {
 func (s Subject) validate() error {
 	err := s.err
 	switch {
+	case err != nil:
 	case s.family == nil:
 		return errors.New("a subject must come from a function such as props.Learner")
-	case err == nil && len(s.family.claims()) == 0:
+	case len(s.family.claims()) == 0:
 		err = errors.New("it has no property: add one with props.With")
-	case err == nil:
+	default:
 		err = s.defaults.check(s)
 	}
 	if err != nil {

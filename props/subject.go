@@ -9,7 +9,6 @@ import (
 	"github.com/nerode/nerode/learners/protocol"
 	"github.com/nerode/nerode/props/internal/active"
 	"github.com/nerode/nerode/props/internal/component"
-	"github.com/nerode/nerode/props/internal/process"
 	"github.com/nerode/nerode/props/internal/statistical"
 )
 
@@ -19,6 +18,8 @@ type Subject struct {
 	name     string
 	family   binding
 	defaults Options
+	// role is the part that the subject would play in another process.
+	role protocol.Role
 	// command starts a subject in another process, and restart ends its processes.
 	command string
 	restart func()
@@ -44,8 +45,8 @@ func (s Subject) broken(err error) Subject {
 }
 
 // newSubject returns a subject whose function is given, or missing.
-func newSubject(name string, b binding, missing bool) Subject {
-	s := Subject{name: name, family: b}
+func newSubject(name string, role protocol.Role, b binding, missing bool) Subject {
+	s := Subject{name: name, role: role, family: b}
 	if missing {
 		return s.broken(errors.New("its function is nil"))
 	}
@@ -55,13 +56,13 @@ func newSubject(name string, b binding, missing bool) Subject {
 // Learner returns the subject for a learner of these kinds: DFA, Moore, Mealy or
 // Multiplicity. The suite calls it from several goroutines at once. Its evidence is a [Run].
 func Learner(name string, learn learners.Learner, kinds ...automata.Kind) Subject {
-	return newSubject(name, bind(active.Family(learn, learn, kinds)), learn == nil)
+	return newSubject(name, protocol.Learner, bind(active.Family(learn, learn, kinds)), learn == nil)
 }
 
 // StatisticalLearner returns the subject for a learner from statistical queries. Its
 // evidence is a [StatisticalRun].
 func StatisticalLearner(name string, learn learners.StatisticalLearner) Subject {
-	return newSubject(name, bind(statistical.Family(learn, learn)), learn == nil)
+	return newSubject(name, protocol.Learner, bind(statistical.Family(learn, learn)), learn == nil)
 }
 
 // Minimizer returns the subject for a function that minimises automata of these kinds.
@@ -71,7 +72,7 @@ func Minimizer(
 	minimize func(context.Context, automata.Automaton) (automata.Automaton, error),
 	kinds ...automata.Kind,
 ) Subject {
-	return newSubject(name, bind(component.Minimizer(minimize, kinds)), minimize == nil)
+	return newSubject(name, protocol.Minimizer, bind(component.Minimizer(minimize, kinds)), minimize == nil)
 }
 
 // EquivalenceTest returns the subject for a function that, like [automata.Distinguish],
@@ -82,7 +83,7 @@ func EquivalenceTest(
 	distinguish func(ctx context.Context, a, b automata.Automaton) (witness automata.Word, differ bool, err error),
 	kinds ...automata.Kind,
 ) Subject {
-	return newSubject(name, bind(component.EquivalenceTest(distinguish, kinds)), distinguish == nil)
+	return newSubject(name, protocol.EquivalenceTest, bind(component.EquivalenceTest(distinguish, kinds)), distinguish == nil)
 }
 
 // ConformanceTester returns the subject for a function that tests a black box against
@@ -93,40 +94,11 @@ func ConformanceTester(
 	test func(ctx context.Context, box learners.Teacher, hypothesis automata.Automaton, extraStates int) (*learners.Counterexample, error),
 	kinds ...automata.Kind,
 ) Subject {
-	return newSubject(name, bind(component.Tester(test, kinds)), test == nil)
+	return newSubject(name, protocol.Tester, bind(component.Tester(test, kinds)), test == nil)
 }
 
 // Claims returns a subject that runs nothing, for properties of automata of these kinds
 // that [With] adds. Some of its machines are partial. Its evidence is a [Sample].
 func Claims(name string, kinds ...automata.Kind) Subject {
-	return newSubject(name, bind(component.Claims(kinds)), false)
-}
-
-// execName is the name of every subject in another process.
-const execName = "exec"
-
-// Exec returns the subject for a learner in another process, which a shell command
-// line starts and docs/protocol.md describes. The kind Semiautomaton stands for a
-// statistical learner. By default it is checked for 30 seconds.
-func Exec(command string, kind automata.Kind) Subject {
-	// Second runs go to other processes, whose hash tables have another order.
-	first, second := protocol.NewRemote(command), protocol.NewRemote(command)
-	s := Subject{name: execName, command: command}
-	s.restart = func() {
-		first.Close()
-		second.Close()
-	}
-	if kind == automata.Semiautomaton {
-		s.family = bind(statistical.Family(remote(first.Recover), remote(second.Recover)))
-	} else {
-		s.family = bind(active.Family(remote(first.Learn), remote(second.Learn), []automata.Kind{kind}))
-	}
-	return s
-}
-
-// remote puts a method of a [protocol.Remote] under the guard of its case.
-func remote[In, Out any](method func(context.Context, In) (Out, error)) func(context.Context, In) (Out, error) {
-	return func(ctx context.Context, in In) (Out, error) {
-		return process.Call(ctx, func(ctx context.Context) (Out, error) { return method(ctx, in) })
-	}
+	return newSubject(name, protocol.Learner, bind(component.Claims(kinds)), false)
 }

@@ -39,6 +39,7 @@ INCOMPLETE means that nothing failed, but too little was checked to pass.`,
   nerode check --learner hankel --cases 10000 --seed 7
   nerode check --exec 'python3 learner.py' --kind mealy
   nerode check --exec ./learner --kind multiplicity --field 'GF(2)' --require basis-rank
+  nerode check --exec ./hopcroft --role minimizer --kind dfa --complete
   nerode check tcp.dot`,
 	}
 	c := &checkFlags{suiteFlags: addSuiteFlags(cmd, "nerode-failures"), in: inputFlags(cmd), seed: seedFlag(cmd)}
@@ -49,6 +50,7 @@ INCOMPLETE means that nothing failed, but too little was checked to pass.`,
 	flags.StringSliceVar(&c.fields, "field", nil, "the only `fields` of generated weights: Q, GF(2), GF(p)")
 	flags.IntVar(&c.Limits.MaxStates, "max-states", 0, "the most states, or the largest dimension, of a generated target")
 	flags.IntVar(&c.Limits.MaxSymbols, "max-symbols", 0, "the most symbols of a generated target")
+	flags.BoolVar(&c.Complete, "complete", false, "give a minimizer or an equivalence test no partial machine")
 	flags.BoolVarP(&c.verbose, "verbose", "v", false, "list every property of every subject")
 	cmd.RunE = c.run
 	return cmd
@@ -103,7 +105,7 @@ func (c *checkFlags) subjects(kind automata.Kind) ([]props.Subject, error) {
 	case c.command != "" && kind == 0:
 		return nil, errors.New("--exec needs --kind: dfa, moore, mealy, multiplicity or semiautomaton")
 	case c.command != "":
-		return []props.Subject{props.Exec(c.command, kind)}, nil
+		return []props.Subject{props.ExecRole(c.command, c.role, kind)}, nil
 	case kind != 0 && c.Targets == nil:
 		return nil, errors.New("--kind applies only to --exec and to target files")
 	case c.learners != nil:

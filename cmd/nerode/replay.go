@@ -24,7 +24,8 @@ func replayCommand() *cobra.Command {
 		Long: `Run saved cases again: case.json files, or all cases below a folder.
 
 A case names its built-in subject. It never holds a command, so a case of your own
-learner needs --exec. The exit status is 1 if any case fails.`,
+learner needs --exec. That plays the role that the case names, unless --role names
+another. The exit status is 1 if any case fails.`,
 		Example: `  nerode replay testdata/fixtures
   nerode replay --exec 'python3 learner.py' testdata`,
 		Args: cobra.MinimumNArgs(1),
@@ -84,7 +85,7 @@ func (s *suiteFlags) replay(cmd *cobra.Command, path string) (results []replayed
 	if err != nil {
 		return nil, err
 	}
-	subjects, err := s.subjectsOf(f)
+	subjects, err := s.subjectsOf(cmd, f)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
@@ -119,13 +120,15 @@ func (r replayed) String() string {
 	return fmt.Sprintf("ok    %s (%s)\n", r.Path, r.Subject)
 }
 
-func (s *suiteFlags) subjectsOf(f props.Fixture) ([]props.Subject, error) {
+func (s *suiteFlags) subjectsOf(cmd *cobra.Command, f props.Fixture) ([]props.Subject, error) {
 	named, isBuiltin := builtinSubject(f.Subject)
 	switch {
 	case isBuiltin && f.Property != "" && !named.Has(f.Property):
 		return nil, fmt.Errorf("the case names the property %.60q, and %s has none of that name", f.Property, f.Subject)
+	case cmd.Flags().Changed("role"):
+		return []props.Subject{props.ExecRole(s.command, s.role, f.Kind())}, nil
 	case s.command != "":
-		return []props.Subject{props.Exec(s.command, f.Kind())}, nil
+		return []props.Subject{props.ExecRole(s.command, f.Role, f.Kind())}, nil
 	case s.learners != nil:
 		return builtinSubjects(s.learners)
 	case !isBuiltin:

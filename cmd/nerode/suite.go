@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -8,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/nerode/nerode/learners/protocol"
 	"github.com/nerode/nerode/props"
 	"github.com/nerode/nerode/props/selfcheck"
 )
@@ -17,6 +19,7 @@ type suiteFlags struct {
 	props.Options
 	learners []string
 	command  string
+	role     protocol.Role
 	asJSON   *bool
 }
 
@@ -24,7 +27,8 @@ func addSuiteFlags(cmd *cobra.Command, out string) *suiteFlags {
 	s := &suiteFlags{asJSON: jsonFlag(cmd)}
 	flags := cmd.Flags()
 	flags.StringSliceVar(&s.learners, "learner", nil, "`names` of built-in subjects: "+strings.Join(builtinNames(), ", "))
-	flags.StringVar(&s.command, "exec", "", "shell `command` of a learner that speaks the line protocol")
+	flags.StringVar(&s.command, "exec", "", "shell `command` of a subject that speaks the line protocol")
+	flags.TextVar(&s.role, "role", protocol.Learner, "the `part` that the command plays: learner, minimizer, equivalence or tester")
 	flags.StringVar(&s.Out, "out", out, "`folder` in which each failure gets a folder")
 	flags.StringSliceVar(&s.Waive, "waive", nil, "`properties` not to check, such as minimal-result, small-hypotheses, few-rounds")
 	flags.StringSliceVar(&s.Require, "require", nil,
@@ -34,7 +38,12 @@ func addSuiteFlags(cmd *cobra.Command, out string) *suiteFlags {
 	flags.IntVar(&s.Work, "work", 0, "`factor` on the number of queries past which a learner counts as looping (default 1)")
 	cmd.MarkFlagsMutuallyExclusive("learner", "exec")
 	_ = cmd.RegisterFlagCompletionFunc("learner", cobra.FixedCompletions(builtinNames(), cobra.ShellCompDirectiveNoFileComp))
-	cmd.PreRunE = func(*cobra.Command, []string) error { return refuseBlank(cmd, "exec", "learner", "require", "field") }
+	cmd.PreRunE = func(*cobra.Command, []string) error {
+		return cmp.Or(
+			refuseBlank(cmd, "exec", "learner", "require", "field"),
+			onlyWith(cmd, s.command != "", "to --exec", "role"),
+		)
+	}
 	return s
 }
 

@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/nerode/nerode/automata"
 	"github.com/nerode/nerode/formats"
@@ -15,6 +16,9 @@ func answerWords(ctx context.Context, t learners.Teacher, m message) (message, e
 	words, err := decodeWords("words", t.Problem().Alphabet, m.Words)
 	if err != nil {
 		return message{}, err
+	}
+	if m.Prefixes && t.Problem().Kind == automata.Moore {
+		return answerPrefixes(ctx, t, words)
 	}
 	values, err := t.Membership(ctx, learners.Words(words...))
 	if err != nil {
@@ -62,27 +66,31 @@ func answerEquivalence(ctx context.Context, t learners.Teacher, hypothesis autom
 	if c == nil {
 		return message{Type: typeEquivalent}, nil
 	}
-	return message{Type: typeCounterexample, Word: t.Problem().Alphabet.Spell(c.Word)}, nil
+	return encodeFinding(t.Problem().Alphabet, c.Word, true)
 }
 
-// decodeHypothesis lets a learner list the symbols in an order of its own.
 func decodeHypothesis(m message, alphabet automata.Alphabet) (automata.Automaton, error) {
-	if m.Hypothesis == nil {
-		return nil, malformed("hypothesis", errMissing)
+	return decodeAutomaton("hypothesis", m.Hypothesis, alphabet)
+}
+
+// decodeAutomaton reads the automaton under a key, which may list the symbols in an order
+// of its own.
+func decodeAutomaton(key string, raw jsontext.Value, alphabet automata.Alphabet) (automata.Automaton, error) {
+	if raw == nil {
+		return nil, malformed(key, errMissing)
 	}
-	var h formats.JSON
-	if err := h.UnmarshalJSON(m.Hypothesis); err != nil {
-		return nil, malformed("hypothesis", err)
+	var decoded formats.JSON
+	if err := decoded.UnmarshalJSON(raw); err != nil {
+		return nil, malformed(key, err)
 	}
-	if own := h.Alphabet(); own.Len() != alphabet.Len() {
-		err := fmt.Errorf("its alphabet has %d symbols, not %d", own.Len(), alphabet.Len())
-		return nil, malformed("hypothesis", err)
+	if own := decoded.Alphabet(); own.Len() != alphabet.Len() {
+		return nil, malformed(key, fmt.Errorf("its alphabet has %d symbols, not %d", own.Len(), alphabet.Len()))
 	}
-	hypothesis, err := automata.Over(h.Automaton, alphabet)
+	a, err := automata.Over(decoded.Automaton, alphabet)
 	if err != nil {
-		return nil, malformed("hypothesis", err)
+		return nil, malformed(key, err)
 	}
-	return hypothesis, nil
+	return a, nil
 }
 
 // decodeRecovery reads the result of a statistical learner.

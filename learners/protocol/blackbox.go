@@ -7,14 +7,13 @@ import (
 	"strings"
 	"time"
 
-	"github.com/nerode/nerode/automata"
 	"github.com/nerode/nerode/learners"
 )
 
 // A BlackBox is a teacher in another process, which reads membership messages and
 // writes answers. If its problem has Steps, it also gets step messages.
 type BlackBox struct {
-	wireTeacher
+	wireBox
 	process *process
 }
 
@@ -42,12 +41,7 @@ func StartBlackBox(command string, p learners.Problem, silence time.Duration) (*
 		}
 		return reply, fmt.Errorf("the black box: %w", err)
 	}
-	return &BlackBox{wireTeacher{p, ask}, child}, nil
-}
-
-// Equivalence fails with [learners.ErrBlackBox].
-func (b *BlackBox) Equivalence(context.Context, automata.Automaton) (*learners.Counterexample, error) {
-	return nil, learners.ErrBlackBox
+	return &BlackBox{wireBox{wireTeacher{p, ask}}, child}, nil
 }
 
 // Close ends the process and its descendants.

@@ -19,7 +19,8 @@ type worker struct {
 	opensWithBasis bool
 }
 
-// An answerer replies to a child's message. The reply to a result is the zero message.
+// An answerer replies to a child's message. The reply to one that ends the case is the
+// zero message.
 type answerer func(question message) (reply message, err error)
 
 // A dialogue is the suite's side of one case.
@@ -38,7 +39,7 @@ func (d dialogue) run(ctx context.Context, start message, answer answerer) error
 	}
 	for {
 		reply, err := answer(question)
-		if err != nil || question.Type == typeResult {
+		if err != nil || reply.Type == "" {
 			return err
 		}
 		d.tell(ctx, reply)

@@ -48,12 +48,16 @@ const (
 type message struct {
 	Format     string         `json:"format,omitzero"`
 	Type       messageType    `json:"type"`
+	Role       *Role          `json:"role,omitzero"`
 	Kind       automata.Kind  `json:"kind,omitzero"`
 	Alphabet   []string       `json:"alphabet,omitzero"`
 	Field      string         `json:"field,omitzero"`
 	MaxStates  *int           `json:"max_states,omitzero"`
 	States     []string       `json:"states,omitzero"`
 	Tolerance  *float64       `json:"tolerance,omitzero"`
+	Automaton  jsontext.Value `json:"automaton,omitzero"`
+	Other      jsontext.Value `json:"other,omitzero"`
+	Prefixes   bool           `json:"prefixes,omitzero"`
 	Words      jsontext.Value `json:"words,omitzero"`
 	Suffixes   jsontext.Value `json:"suffixes,omitzero"`
 	Symbol     *string        `json:"symbol,omitzero"`

@@ -42,6 +42,7 @@ func (r *Remote) Close() {
 func (r *Remote) Learn(ctx context.Context, t learners.Teacher) (last automata.Automaton, err error) {
 	p := t.Problem()
 	start := startMessage(p)
+	start.Role = new(Learner)
 	start.MaxStates = &p.MaxStates
 	err = r.runCase(ctx, start, p.Alphabet, func(m message) (message, error) {
 		switch m.Type {
@@ -75,6 +76,7 @@ func (r *Remote) Recover(ctx context.Context, o learners.Oracle) (recovery *lear
 	p := o.Problem()
 	start := message{
 		Type:      typeStart,
+		Role:      new(Learner),
 		Kind:      automata.Semiautomaton,
 		Alphabet:  p.Alphabet.Names(),
 		States:    p.States,

@@ -4,12 +4,12 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"sync"
 
 	"github.com/nerode/nerode/automata"
 	"github.com/nerode/nerode/automata/field"
-	"github.com/nerode/nerode/formats"
 	"github.com/nerode/nerode/learners"
 )
 
@@ -22,7 +22,7 @@ var errStopped = errors.New("the suite stopped the case")
 //
 // Each basis that the learner gives to [learners.ShowBasis] is sent at once.
 func Serve(ctx context.Context, in io.Reader, out io.Writer, learn learners.Learner) error {
-	return serve(in, out, func(s *suite, start message) (message, error) {
+	return serve(in, out, Learner, func(s *suite, start message) (message, error) {
 		problem, err := decodeProblem(start, s.alphabet)
 		if err != nil {
 			return message{}, err
@@ -51,7 +51,7 @@ func decodeProblem(start message, alphabet automata.Alphabet) (p learners.Proble
 // ServeStatistical is [Serve] for a statistical learner. It sends the Fit of a
 // recovery with its machine.
 func ServeStatistical(ctx context.Context, in io.Reader, out io.Writer, learn learners.StatisticalLearner) error {
-	return serve(in, out, func(s *suite, start message) (message, error) {
+	return serve(in, out, Learner, func(s *suite, start message) (message, error) {
 		if start.Tolerance == nil {
 			return message{}, malformed("tolerance", errMissing)
 		}
@@ -82,7 +82,7 @@ func encodeRecovery(r *learners.Recovery, alphabet automata.Alphabet) (message, 
 }
 
 // serve calls solve for each start message, and sends its result.
-func serve(in io.Reader, out io.Writer, solve func(s *suite, start message) (message, error)) error {
+func serve(in io.Reader, out io.Writer, role Role, solve func(s *suite, start message) (message, error)) error {
 	c := newConn(in, out)
 	for {
 		start, err := c.receive()
@@ -93,6 +93,8 @@ func serve(in io.Reader, out io.Writer, solve func(s *suite, start message) (mes
 			return err
 		case start.Type != typeStart:
 			return wrongType(start, "start")
+		case start.Role != nil && *start.Role != role:
+			return fmt.Errorf("this program needs --role %s, not %s", role, start.Role)
 		}
 		alphabet, err := automata.NewAlphabet(start.Alphabet...)
 		if err != nil {
@@ -106,7 +108,7 @@ func serve(in io.Reader, out io.Writer, solve func(s *suite, start message) (mes
 }
 
 func propose(as messageType, a automata.Automaton) (message, error) {
-	raw, err := formats.JSON{Automaton: a}.MarshalJSON()
+	raw, err := encodeAutomaton(a)
 	return message{Type: as, Hypothesis: raw}, err
 }
 

@@ -45,18 +45,26 @@ func (t wireTeacher) Equivalence(ctx context.Context, hypothesis automata.Automa
 		return nil, err
 	}
 	reply, err := t.ask(ctx, question)
-	if err != nil || reply.Type == typeEquivalent {
+	if err != nil {
 		return nil, err
 	}
-	w, err := t.problem.Alphabet.Word(reply.Word...)
-	if err != nil {
-		return nil, malformed("word", err)
+	w, differ, err := decodeFinding(reply, t.problem.Alphabet, "counterexample or equivalent")
+	if !differ {
+		return nil, err
 	}
 	value, err := learners.Ask(ctx, t, w)
 	if err != nil {
 		return nil, err
 	}
 	return &learners.Counterexample{Word: w, Value: value}, nil
+}
+
+// A wireBox is a wireTeacher that only runs words.
+type wireBox struct{ wireTeacher }
+
+// Equivalence fails with [learners.ErrBlackBox].
+func (wireBox) Equivalence(context.Context, automata.Automaton) (*learners.Counterexample, error) {
+	return nil, learners.ErrBlackBox
 }
 
 // A wireOracle asks the suite.

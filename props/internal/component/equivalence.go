@@ -21,9 +21,11 @@ type EquivalenceRun struct {
 	Differ  bool
 }
 
-// EquivalenceTest returns the subject for a function that finds a word on which two
-// automata of these kinds differ.
-func EquivalenceTest(distinguish func(ctx context.Context, a, b automata.Automaton) (automata.Word, bool, error), kinds []automata.Kind) family.Family[Pair, EquivalenceRun] {
+// A Comparison finds a word on which two automata differ, if there is one.
+type Comparison func(ctx context.Context, a, b automata.Automaton) (witness automata.Word, differ bool, err error)
+
+// EquivalenceTest returns the subject for a comparison of automata of these kinds.
+func EquivalenceTest(distinguish Comparison, kinds []automata.Kind) family.Family[Pair, EquivalenceRun] {
 	run := func(ctx context.Context, c Pair, t *engine.Trial) (EquivalenceRun, error) {
 		r := EquivalenceRun{Contextual: family.In(ctx), Target: c.Target, Other: c.Other}
 		g := t.Guard()

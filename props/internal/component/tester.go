@@ -34,8 +34,13 @@ const (
 	maxTesterSymbols   = 4
 )
 
-// Tester returns the subject for a function that tests a black box against a hypothesis.
-func Tester(test func(ctx context.Context, box learners.Teacher, hypothesis automata.Automaton, extraStates int) (*learners.Counterexample, error), kinds []automata.Kind) family.Family[Pair, TesterRun] {
+// A Test finds a word on which a black box and a hypothesis differ, or returns nil.
+type Test func(
+	ctx context.Context, box learners.Teacher, hypothesis automata.Automaton, extraStates int,
+) (*learners.Counterexample, error)
+
+// Tester returns the subject for a test of black boxes of these kinds.
+func Tester(test Test, kinds []automata.Kind) family.Family[Pair, TesterRun] {
 	run := func(ctx context.Context, c Pair, t *engine.Trial) (TesterRun, error) {
 		r, err := prepareTest(ctx, c)
 		if err != nil {
@@ -100,7 +105,7 @@ func checkTest(r TesterRun) error {
 }
 
 // A blackBox keeps a conformance tester to membership queries.
-type blackBox struct{ learners.Teacher }
+type blackBox struct{ *teacher.Recorder }
 
 func (blackBox) Equivalence(context.Context, automata.Automaton) (*learners.Counterexample, error) {
 	return nil, learners.ErrBlackBox

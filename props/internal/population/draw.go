@@ -42,12 +42,17 @@ func (p Population) Draw(t *rapid.T, slot Slot) (Draft, error) {
 	return d, err
 }
 
-// adapt turns a DFA into a multiplicity automaton, for a subject that takes only those.
+// adapt turns a given DFA into a multiplicity automaton or a complete DFA, for a subject
+// that takes only those.
 func (p Population) adapt(t *rapid.T, a automata.Automaton) (automata.Automaton, error) {
-	if !p.servesAsWeighted(a) {
-		return a, nil
+	m, isMachine := a.(*automata.Machine)
+	switch {
+	case p.servesAsWeighted(a):
+		return m.Weighted(p.drawField(t))
+	case isMachine && !p.Partial:
+		return m.Complete()
 	}
-	return a.(*automata.Machine).Weighted(p.drawField(t))
+	return a, nil
 }
 
 func (p Population) drawField(t *rapid.T) field.Field {

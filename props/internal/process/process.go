@@ -15,14 +15,14 @@ import (
 
 // Call makes one call of a [protocol.Remote]. It tells the guard of ctx when a process
 // starts, what that wrote to standard error, and whose fault an error is.
-func Call[T any](ctx context.Context, call func(context.Context) (T, error)) (T, error) {
+func Call(ctx context.Context, call func(context.Context) error) error {
 	g := engine.GuardOf(ctx)
 	var stderr string
 	keep := func(text string) {
 		stderr = text
 		g.SetStderr(text)
 	}
-	result, err := call(protocol.WithTrace(ctx, protocol.Trace{Launched: g.Launched, Ready: g.Ready, Stderr: keep}))
+	err := call(protocol.WithTrace(ctx, protocol.Trace{Launched: g.Launched, Ready: g.Ready, Stderr: keep}))
 	g.Record(func() {
 		switch {
 		case errors.Is(err, protocol.ErrCommand):
@@ -33,7 +33,7 @@ func Call[T any](ctx context.Context, call func(context.Context) (T, error)) (T,
 			_ = g.Breach(engine.NoCrash, crash(err, stderr))
 		}
 	})
-	return result, err
+	return err
 }
 
 var (

@@ -12,6 +12,7 @@ import (
 
 	"github.com/nerode/nerode/automata"
 	"github.com/nerode/nerode/formats"
+	"github.com/nerode/nerode/learners/protocol"
 )
 
 // ErrOtherSubject is wrapped by the error for a case that a subject cannot run.
@@ -83,9 +84,10 @@ const Format = "nerode-case/1"
 
 // A Heading is what a file says of the failure that its case once showed.
 type Heading struct {
-	Subject  string `json:"subject,omitzero"`
-	Property string `json:"property,omitzero"`
-	Cause    string `json:"cause,omitzero"`
+	Subject  string        `json:"subject,omitzero"`
+	Property string        `json:"property,omitzero"`
+	Cause    string        `json:"cause,omitzero"`
+	Role     protocol.Role `json:"role,omitzero"`
 	// NotRepeatable says that the case failed on some runs and passed on others.
 	NotRepeatable bool `json:"not_repeatable,omitzero"`
 }

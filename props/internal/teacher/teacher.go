@@ -112,6 +112,24 @@ func (r *Recorder) transcribe(question string, w automata.Word, v automata.Value
 	})
 }
 
+// Prefixes gives a Moore machine's outputs along each word, and counts the word once.
+func (r *Recorder) Prefixes(ctx context.Context, words []automata.Word) ([][]string, error) {
+	if _, err := r.Membership(ctx, learners.Words(words...)); err != nil {
+		return nil, err
+	}
+	m := r.target.(*automata.Machine)
+	outputs := make([][]string, len(words))
+	for i, w := range words {
+		q := m.Start()
+		outputs[i] = append(outputs[i], m.StateOutput(q))
+		for _, symbol := range w {
+			q = m.Next(q, symbol)
+			outputs[i] = append(outputs[i], m.StateOutput(q))
+		}
+	}
+	return outputs, nil
+}
+
 // Step continues the last word.
 func (r *Recorder) Step(ctx context.Context, symbol int) (string, error) {
 	var output string
