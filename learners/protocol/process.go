@@ -12,16 +12,26 @@ import (
 	"time"
 )
 
-// grace is how long a child may take to exit by itself before it is killed.
-const grace = time.Second
+const (
+	// grace is how long a child may take to exit by itself before it is killed.
+	grace = time.Second
+	// stderrGrace is how long a descendant may hold standard error open after the child has
+	// exited. It is well within grace, so that such a child does not seem to linger.
+	stderrGrace = grace / 4
+	// killGrace is how long a killed child is waited for. That is ample to free a large heap;
+	// a child that is still there is stuck in the kernel, or is not ours to kill.
+	killGrace = 5 * time.Second
+)
 
-// A process is a child that speaks the protocol, with all of its descendants.
+// A process is a child that speaks the protocol, with all of its descendants. They end
+// when it is killed or closed, and when this process ends in any way.
 type process struct {
 	conn
 	cmd           *exec.Cmd
 	stdin, stdout *os.File // our ends of the pipes
 	stderr        tail
-	exited        chan struct{}
+	killTree      func()        // may be called any number of times
+	exited        chan struct{} // is closed once cmd has its ProcessState
 }
 
 // startProcess runs a command line in the system's shell. Its error wraps [ErrCommand].
@@ -59,18 +69,26 @@ func spawn(cmd *exec.Cmd) (*process, error) {
 	p.cmd.Stdin = childIn
 	p.cmd.Stdout = childOut
 	p.cmd.Stderr = &p.stderr
-	p.cmd.WaitDelay = grace / 4 // a descendant may hold standard error open
-	if err := p.cmd.Start(); err != nil {
+	p.cmd.WaitDelay = stderrGrace
+	killTree, err := startTree(cmd, stdin)
+	if err != nil {
 		stdin.Close()
 		stdout.Close()
 		return nil, err
 	}
+	p.killTree = sync.OnceFunc(killTree)
 	go func() {
 		_ = p.cmd.Wait() // the status is in ProcessState
-		killTree(p.cmd.Process)
+		p.killTree()
 		close(p.exited)
 	}()
 	return p, nil
+}
+
+// abandon kills a child that has not begun to run its command, and does not wait for it.
+func abandon(cmd *exec.Cmd) {
+	_ = cmd.Process.Kill() // fails if it has ended already
+	go cmd.Wait()
 }
 
 // exchange sends a message and returns the child's next one. It kills the child
@@ -105,7 +123,21 @@ func (p *process) hear(ctx context.Context) (message, error) {
 		return m, err
 	}
 	p.close()
-	return message{}, fmt.Errorf("%w (%s)", ErrExited, p.cmd.ProcessState)
+	state := p.exitState()
+	if state == nil {
+		return message{}, fmt.Errorf("%w (it closed its output, and could not be killed)", ErrExited)
+	}
+	return message{}, fmt.Errorf("%w (%s)", ErrExited, state)
+}
+
+// exitState returns nil if the child has not exited.
+func (p *process) exitState() *os.ProcessState {
+	select {
+	case <-p.exited:
+		return p.cmd.ProcessState
+	default:
+		return nil
+	}
 }
 
 // The exit statuses by which a shell says that it could not run a command.
@@ -115,32 +147,32 @@ const (
 	cmdExeNotFound  = 9009
 )
 
-// commandNotRun reports whether the shell, which must have exited, gave such a status.
+// commandNotRun reports whether the shell has exited with such a status.
 func (p *process) commandNotRun() bool {
-	status := p.cmd.ProcessState.ExitCode()
+	status := p.exitState().ExitCode()
 	return status == shNotExecutable || status == shNotFound || status == cmdExeNotFound
 }
 
 // close ends the child's input, and kills it unless it then exits.
 func (p *process) close() {
 	p.stdin.Close()
-	select {
-	case <-p.exited:
-	case <-time.After(grace):
-	}
+	p.awaitExit(grace)
 	p.kill()
 }
 
-// kill returns once the child is gone. It may be called at any time.
+// kill returns once the child is gone, or after killGrace. It may be called at any time.
 func (p *process) kill() {
-	select {
-	case <-p.exited:
-	default:
-		killTree(p.cmd.Process)
-		<-p.exited
-	}
+	p.killTree()
+	p.awaitExit(killGrace)
 	p.stdin.Close()
 	p.stdout.Close()
+}
+
+func (p *process) awaitExit(limit time.Duration) {
+	select {
+	case <-p.exited:
+	case <-time.After(limit):
+	}
 }
 
 // A tail keeps the end of what is written to it.
