@@ -2,7 +2,6 @@ package report
 
 import (
 	"fmt"
-	"regexp"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -52,14 +51,4 @@ func Lines(facts page.Facts) string {
 		}
 	}
 	return text.String()
-}
-
-var unsafeInShell = regexp.MustCompile(`[^\w./=:,+-]`)
-
-// Quote returns a word as a shell needs it.
-func Quote(word string) string {
-	if word != "" && !unsafeInShell.MatchString(word) {
-		return word
-	}
-	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
 }
