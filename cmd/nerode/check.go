@@ -132,6 +132,7 @@ func (c *checkFlags) check(cmd *cobra.Command, subjects []props.Subject) error {
 	stop := showProgress(func() string { return *news.Load() })
 	report, err := props.Check(cmd.Context(), c.Options, subjects...)
 	stop()
+	c.junit.addReport(report)
 	if err != nil && cmd.Context().Err() == nil && report.Failures == nil {
 		return err
 	}

@@ -28,25 +28,65 @@ type shortfall struct{ error }
 var errReported = errors.New("reported")
 
 func run() int {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	ctx, stop := interruptible()
 	defer stop()
-	context.AfterFunc(ctx, stop) // a second Ctrl-C kills at once
 
-	err := rootCommand().ExecuteContext(ctx)
+	cmd, err := rootCommand().ExecuteContextC(ctx)
+	end := endingOf(ctx, err)
+	end.print()
+	if err := finishJUnit(cmd, os.Args[1:], end); err != nil {
+		end = ending{exitBadUsage, err.Error()}
+		end.print()
+	}
+	return end.status
+}
+
+// interruptible returns a context that ends on Ctrl-C, SIGTERM or SIGHUP.
+func interruptible() (ctx context.Context, stop func()) {
+	ctx = context.Background()
+	stopHangups := func() {}
+	// To catch a hangup would undo nohup. It stays caught, as a closing terminal may send two.
+	if !signal.Ignored(syscall.SIGHUP) {
+		ctx, stopHangups = signal.NotifyContext(ctx, syscall.SIGHUP)
+	}
+	ctx, stopInterrupts := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
+	context.AfterFunc(ctx, stopInterrupts) // a second Ctrl-C kills at once
+	return ctx, func() {
+		stopInterrupts()
+		stopHangups()
+	}
+}
+
+// The exit statuses other than success.
+const (
+	exitShortfall = 1
+	exitBadUsage  = 2
+)
+
+// An ending is a command's exit status, and what is still to be said of it.
+type ending struct {
+	status  int
+	message string
+}
+
+func endingOf(ctx context.Context, err error) ending {
 	switch {
 	case err == nil:
-		return 0
+		return ending{}
 	case errors.Is(err, errReported):
-		return 1
+		return ending{status: exitShortfall}
 	case errors.As(err, new(shortfall)):
-		fmt.Fprintln(os.Stderr, "nerode:", err)
-		return 1
+		return ending{exitShortfall, err.Error()}
 	case ctx.Err() != nil:
-		fmt.Fprintln(os.Stderr, "nerode: interrupted")
-		return 1
+		return ending{exitShortfall, "interrupted"}
 	}
-	fmt.Fprintln(os.Stderr, "nerode:", err)
-	return 2
+	return ending{exitBadUsage, err.Error()}
+}
+
+func (e ending) print() {
+	if e.message != "" {
+		fmt.Fprintln(os.Stderr, "nerode:", e.message)
+	}
 }
 
 func rootCommand() *cobra.Command {

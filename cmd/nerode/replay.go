@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -31,12 +32,13 @@ another. The exit status is 1 if any case fails.`,
 		Args: cobra.MinimumNArgs(1),
 	}
 	s := addSuiteFlags(cmd, "")
+	allowEmpty := cmd.Flags().Bool("allow-empty", false, "accept a folder that exists and holds no case")
 	cmd.RunE = func(_ *cobra.Command, roots []string) error {
-		paths, err := findCases(roots)
+		paths, err := s.findCases(cmd, roots, *allowEmpty)
 		if err != nil {
 			return err
 		}
-		var results []replayed
+		results := []replayed{} // in JSON, an empty list and not null
 		for _, path := range paths {
 			found, err := s.replay(cmd, path)
 			if err != nil {
@@ -49,16 +51,21 @@ another. The exit status is 1 if any case fails.`,
 	return cmd
 }
 
-func findCases(roots []string) (paths []string, err error) {
+func (s *suiteFlags) findCases(cmd *cobra.Command, roots []string, allowEmpty bool) ([]string, error) {
+	var paths []string
 	for _, root := range roots {
 		found, err := props.FindFixtures(root)
-		if err != nil {
+		switch {
+		case err != nil:
 			return nil, err
+		case len(found) > 0:
+			paths = append(paths, found...)
+		case allowEmpty:
+			cmd.PrintErrf("nerode: %s holds no case\n", root)
+			s.junit.addNothingToReplay(root)
+		default:
+			return nil, fmt.Errorf("%s holds no case (if it need not, add --allow-empty)", root)
 		}
-		if len(found) == 0 {
-			return nil, fmt.Errorf("%s holds no case", root)
-		}
-		paths = append(paths, found...)
 	}
 	return paths, nil
 }
@@ -90,6 +97,7 @@ func (s *suiteFlags) replay(cmd *cobra.Command, path string) (results []replayed
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	for _, subject := range subjects {
+		start := time.Now()
 		failures, err := props.Replay(cmd.Context(), subject, f, s.Options)
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", path, err)
@@ -105,6 +113,7 @@ func (s *suiteFlags) replay(cmd *cobra.Command, path string) (results []replayed
 		if !*s.asJSON {
 			fmt.Fprint(cmd.OutOrStdout(), result)
 		}
+		s.junit.addReplayed(result, time.Since(start))
 		results = append(results, result)
 	}
 	return results, nil

@@ -21,10 +21,11 @@ type suiteFlags struct {
 	command  string
 	role     protocol.Role
 	asJSON   *bool
+	junit    *junitFile
 }
 
 func addSuiteFlags(cmd *cobra.Command, out string) *suiteFlags {
-	s := &suiteFlags{asJSON: jsonFlag(cmd)}
+	s := &suiteFlags{asJSON: jsonFlag(cmd), junit: junitFlag(cmd)}
 	flags := cmd.Flags()
 	flags.StringSliceVar(&s.learners, "learner", nil, "`names` of built-in subjects: "+strings.Join(builtinNames(), ", "))
 	flags.StringVar(&s.command, "exec", "", "shell `command` of a subject that speaks the line protocol")
@@ -40,6 +41,7 @@ func addSuiteFlags(cmd *cobra.Command, out string) *suiteFlags {
 	_ = cmd.RegisterFlagCompletionFunc("learner", cobra.FixedCompletions(builtinNames(), cobra.ShellCompDirectiveNoFileComp))
 	cmd.PreRunE = func(*cobra.Command, []string) error {
 		return cmp.Or(
+			s.junit.begin(cmd),
 			refuseBlank(cmd, "exec", "learner", "require", "field"),
 			onlyWith(cmd, s.command != "", "to --exec", "role"),
 		)

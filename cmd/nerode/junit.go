@@ -1,0 +1,118 @@
+package main
+
+import (
+	"bufio"
+	"bytes"
+	"errors"
+	"fmt"
+	"os"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+)
+
+const junitFlagName = "junit"
+
+// A junitFile is the value of --junit. It collects a command's results, and is never
+// left green by a run that does not exit with 0.
+type junitFile struct {
+	junitDocument
+	path  string
+	begun bool
+}
+
+func junitFlag(cmd *cobra.Command) *junitFile {
+	j := new(junitFile)
+	cmd.Flags().Var(j, junitFlagName, "also write the results to this `file` as JUnit XML")
+	return j
+}
+
+// Set refuses a path that could only be a mistake.
+func (j *junitFile) Set(path string) error {
+	switch {
+	case !isFile(path):
+		return errors.New("it needs the name of a file")
+	case holdsOtherData(path):
+		// In "replay --junit testdata/*.json", the path is that of a case.
+		return errors.New("the file exists and is not XML, so it is left alone")
+	}
+	j.path = path
+	return nil
+}
+
+func (j *junitFile) String() string { return j.path }
+
+func (*junitFile) Type() string { return "file" }
+
+// holdsOtherData reports whether a path is that of a regular file which does not begin as XML does.
+func holdsOtherData(path string) bool {
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
+		return false
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return false
+	}
+	defer file.Close()
+	words := bufio.NewScanner(file)
+	words.Split(bufio.ScanWords)
+	if !words.Scan() {
+		return words.Err() != nil // a blank file holds nothing
+	}
+	return !bytes.HasPrefix(words.Bytes(), []byte("<"))
+}
+
+// begin checks the path before any work, and leaves there the result of a run that is killed.
+func (j *junitFile) begin(cmd *cobra.Command) error {
+	if j.path == "" {
+		return nil
+	}
+	if err := checkWritable(j.path); err != nil {
+		j.path = "" // so that finishJUnit does not say the same again
+		return err
+	}
+	j.begun = true
+	if info, err := os.Stat(j.path); err == nil && !info.Mode().IsRegular() {
+		return nil // a pipe or a device can take only one document
+	}
+	var unfinished junitDocument
+	unfinished.addRunError("the run was killed, or is still going on")
+	return writeFile(cmd, j.path, unfinished.write)
+}
+
+// finishJUnit writes the file of a command that has ended, if it was given --junit.
+// The arguments are those of the program.
+func finishJUnit(cmd *cobra.Command, args []string, end ending) error {
+	flag := cmd.Flags().Lookup(junitFlagName)
+	if flag == nil {
+		return nil
+	}
+	j := flag.Value.(*junitFile)
+	if !flag.Changed && end.status != 0 {
+		j.findPath(cmd, args)
+	}
+	onlyHelped := !j.begun && end.status == 0
+	if j.path == "" || onlyHelped {
+		return nil
+	}
+	switch {
+	case end.message != "":
+		j.addRunError(end.message)
+	case end.status != 0 && j.isGreen():
+		j.addRunError(fmt.Sprintf("exit status %d", end.status))
+	}
+	return writeFile(cmd, j.path, j.write)
+}
+
+// findPath looks for --junit past a bad flag, at which parsing has stopped.
+func (j *junitFile) findPath(cmd *cobra.Command, args []string) {
+	flags := cmd.Flags()
+	flags.ParseErrorsAllowlist.UnknownFlags = true
+	// The first error has been reported, and is enough.
+	_ = flags.ParseAll(args, func(flag *pflag.Flag, value string) error {
+		if flag.Name != junitFlagName {
+			return nil
+		}
+		return j.Set(value)
+	})
+}
