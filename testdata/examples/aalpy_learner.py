@@ -1,16 +1,29 @@
-"""AALpy's learners behind Nerode's line protocol (docs/protocol.md).
+"""AALpy behind Nerode's line protocol (docs/protocol.md), for the kinds dfa, mealy and moore.
 
     nerode check --kind dfa --exec 'python3 aalpy_learner.py lstar'
-    nerode check --kind dfa --exec 'python3 aalpy_learner.py lstar wp'
 
-The first argument is lstar or kv. With wp, AALpy tests its own hypotheses by its
-Wp-method, and does not ask the suite.
+    Arguments                         Flags of nerode check
+    lstar, kv or lsharp
+    the same, followed by w or wp     (the learner tests its own hypotheses)
+    w or wp                           --role tester
+    bisimilar                         --role equivalence, and for DFAs --complete
+    minimize                          --role minimizer --complete
+    dot                               --role minimizer --waive minimal-result
+
+A learner also takes its keyword arguments: lstar cex_processing=None cache_and_non_det_check=False.
 """
 import json
 import sys
+import tempfile
+from pathlib import Path
 
-from aalpy import SUL, Oracle, run_KV, run_Lstar
-from aalpy.oracles.WpMethodEqOracle import WpMethodEqOracle
+import aalpy
+from aalpy.learning_algs import run_KV, run_Lsharp, run_Lstar
+from aalpy.oracles import WMethodEqOracle, WpMethodEqOracle
+
+LEARNERS = {"lstar": run_Lstar, "kv": run_KV, "lsharp": run_Lsharp}
+TESTERS = {"w": WMethodEqOracle, "wp": WpMethodEqOracle}
+CONSTANTS = {"None": None, "True": True, "False": False}
 
 
 class Stop(Exception):
@@ -18,23 +31,54 @@ class Stop(Exception):
 
 
 def send(**message):
-    print(json.dumps(message), flush=True)
+    print(json.dumps(message), file=sys.__stdout__, flush=True)
 
 
 def ask(**message):
     send(**message)
-    reply = json.loads(sys.stdin.readline())
+    reply = json.loads(sys.stdin.buffer.readline())
     if reply["type"] == "stop":
         raise Stop
     return reply
 
 
-class Target(SUL):
-    """The suite's target, as a system that AALpy resets and steps."""
+class Target(aalpy.SUL):
+    """The suite's target. Learners ask it whole words, and testers reset and step it."""
 
     def __init__(self, kind):
         super().__init__()
-        self.kind, self.word = kind, []
+        self.kind = kind
+        self.word = []
+        self.prefix_tree = {}  # of a DFA: symbol -> (whether it then accepts, subtree)
+
+    def query(self, word):
+        """Returns the output after each symbol, or that of the start state for the empty word."""
+        if not word:
+            return [None if self.kind == "mealy" else self.value(word)]
+        if self.kind == "mealy":
+            return self.value(word)
+        if self.kind == "moore":
+            return self.value(word, prefixes=True)[-len(word):]
+        return self.accepted_prefixes(word)
+
+    def value(self, word, **options):
+        return ask(type="membership", words=[word], **options)["values"][0]
+
+    def accepted_prefixes(self, word):
+        """A DFA's answer is for one word, so this asks the word and those of its prefixes that are new."""
+        outputs = []
+        tree = self.prefix_tree
+        for symbol in word[:-1]:
+            if symbol not in tree:
+                break
+            output, tree = tree[symbol]
+            outputs.append(output)
+        known = len(outputs)
+        prefixes = [word[:i + 1] for i in range(known, len(word))]
+        outputs += ask(type="membership", words=prefixes)["values"]
+        for symbol, output in zip(word[known:], outputs[known:]):
+            _, tree = tree.setdefault(symbol, (output, {}))
+        return outputs
 
     def pre(self):
         self.word = []
@@ -43,51 +87,145 @@ class Target(SUL):
         pass
 
     def step(self, letter):
-        if letter is not None:  # None asks for the output of the start state
-            self.word.append(letter)
-        value = ask(type="membership", words=[self.word])["values"][0]
-        return (value[-1] if value else None) if self.kind == "mealy" else value
+        if letter is None:  # asks for the current output
+            return self.query(self.word)[-1]
+        self.word.append(letter)
+        value = self.value(self.word)
+        return value[-1] if self.kind == "mealy" else value
 
 
-class Teacher(Oracle):
+class Teacher(aalpy.Oracle):
     """The suite's answers to equivalence queries."""
 
-    def __init__(self, kind, alphabet, target):
+    def __init__(self, alphabet, target):
         super().__init__(alphabet, target)
-        self.kind = kind
+        self.kind = target.kind
 
     def find_cex(self, hypothesis):
         reply = ask(type="equivalence", hypothesis=encode(hypothesis, self.kind, self.alphabet))
         return tuple(reply["word"]) if reply["type"] == "counterexample" else None
 
 
+def reachable(machine):
+    states = [machine.initial_state]
+    seen = set(states)
+    for state in states:
+        for successor in state.transitions.values():
+            if successor not in seen:
+                seen.add(successor)
+                states.append(successor)
+    return states
+
+
 def encode(machine, kind, alphabet):
-    states = machine.states
+    """Returns the reachable part of a machine in nerode/1."""
+
+    def row(cells, convert):
+        cells = {str(symbol): convert(cell) for symbol, cell in cells.items()}  # the DOT reader makes 1 of "1"
+        return [cells.get(symbol) for symbol in alphabet]
+
+    states = reachable(machine)
     index = {state: i for i, state in enumerate(states)}
-    encoded = {
-        "format": "nerode/1", "kind": kind, "alphabet": alphabet, "start": index[machine.initial_state],
-        "transitions": [[index[state.transitions[a]] for a in alphabet] for state in states],
-    }
+    encoded = {"format": "nerode/1", "kind": kind, "alphabet": alphabet, "start": 0}
+    encoded["transitions"] = [row(state.transitions, index.get) for state in states]
     if kind == "dfa":
         encoded["accepting"] = [index[state] for state in states if state.is_accepting]
     elif kind == "moore":
-        encoded["outputs"] = [state.output for state in states]
+        encoded["outputs"] = [str(state.output) for state in states]
     else:
-        encoded["outputs"] = [[state.output_fun[a] for a in alphabet] for state in states]
+        encoded["outputs"] = [row(state.output_fun, str) for state in states]
     return encoded
 
 
-def solve(start, learn, own_tests):
-    kind, alphabet = start["kind"], start["alphabet"]
-    target = Target(kind)
-    teacher = WpMethodEqOracle(alphabet, target, start["max_states"]) if own_tests else Teacher(kind, alphabet, target)
-    machine = learn(alphabet, target, teacher, kind, print_level=0)
-    if own_tests:
-        send(type="result", hypothesis=encode(machine, kind, alphabet))
+def decode(encoded):
+    """Returns AALpy's machine for one in nerode/1, with its states in the same order."""
+    kind = encoded["kind"]
+    rows = encoded["transitions"]
+    if kind == "dfa":
+        machine_class = aalpy.Dfa
+        states = [aalpy.DfaState(f"s{q}", q in encoded["accepting"]) for q in range(len(rows))]
+    elif kind == "moore":
+        machine_class = aalpy.MooreMachine
+        states = [aalpy.MooreState(f"s{q}", output) for q, output in enumerate(encoded["outputs"])]
+    else:
+        machine_class = aalpy.MealyMachine
+        states = [aalpy.MealyState(f"s{q}") for q in range(len(rows))]
+    for q, state in enumerate(states):
+        for i, symbol in enumerate(encoded["alphabet"]):
+            if rows[q][i] is None:
+                continue
+            state.transitions[symbol] = states[rows[q][i]]
+            if kind == "mealy":
+                state.output_fun[symbol] = encoded["outputs"][q][i]
+    return machine_class(states[encoded["start"]], states)
 
 
-while line := sys.stdin.readline():
-    try:
-        solve(json.loads(line), run_KV if "kv" in sys.argv else run_Lstar, "wp" in sys.argv)
-    except Stop:
-        pass
+def send_result(machine, start):
+    send(type="result", hypothesis=encode(machine, start["kind"], start["alphabet"]))
+
+
+def send_witness(word):
+    if word is None:
+        send(type="equivalent")
+    else:
+        send(type="counterexample", word=word)
+
+
+def new_tester(name, start, target):
+    return TESTERS[name](start["alphabet"], target, start["max_states"])
+
+
+def learn(start, learner, tester=None, **options):
+    target = Target(start["kind"])
+    oracle = new_tester(tester, start, target) if tester else Teacher(start["alphabet"], target)
+    machine = LEARNERS[learner](start["alphabet"], target, oracle, start["kind"], print_level=0, **options)
+    if tester:
+        send_result(machine, start)
+
+
+def test(start, tester):
+    hypothesis = decode(start["automaton"])
+    hypothesis.states = reachable(hypothesis)
+    hypothesis.minimize()  # the testers need a minimal hypothesis, and the access words that this computes
+    send_witness(new_tester(tester, start, Target(start["kind"])).find_cex(hypothesis))
+
+
+def round_trip(machine, kind):
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "model.dot")
+        aalpy.save_automaton_to_file(machine, path)
+        return aalpy.load_automaton_from_file(path, kind)
+
+
+def solve(start, name="lstar", *arguments, **options):
+    role = start.get("role", "learner")
+    if role == "learner" and name in LEARNERS:
+        learn(start, name, *arguments, **options)
+    elif role == "tester" and name in TESTERS:
+        test(start, name)
+    elif role == "equivalence" and name == "bisimilar":
+        send_witness(aalpy.bisimilar(decode(start["automaton"]), decode(start["other"]), return_cex=True))
+    elif role == "minimizer" and name == "minimize":
+        machine = decode(start["automaton"])
+        machine.minimize()
+        send_result(machine, start)
+    elif role == "minimizer" and name == "dot":
+        send_result(round_trip(decode(start["automaton"]), start["kind"]), start)
+    else:
+        sys.exit(f"{__doc__}\n{name} does not play the role {role}")
+
+
+def main():
+    sys.stdout = sys.stderr  # AALpy prints, and standard output is for the protocol
+    names = [argument for argument in sys.argv[1:] if "=" not in argument]
+    pairs = [argument.split("=", 1) for argument in sys.argv[1:] if "=" in argument]
+    options = {key: CONSTANTS.get(value, value) for key, value in pairs}
+    while line := sys.stdin.buffer.readline():
+        try:
+            solve(json.loads(line), *names, **options)
+        except Stop:
+            pass
+
+
+if __name__ == "__main__":
+    main()
