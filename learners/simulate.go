@@ -20,9 +20,10 @@ const (
 	Random                // a random word, as random testing would find
 	Long                  // a long word that goes wrong at its end
 	Padded                // a shortest word, and then symbols that don't matter
+	Late                  // a long word on which the hypothesis follows the target until near its end
 )
 
-var styleNames = [...]string{"shortest", "random", "long", "padded"}
+var styleNames = [...]string{"shortest", "random", "long", "padded", "late"}
 
 // String returns the name that files and commands use for s.
 func (s Style) String() string { return enum.Name(s, styleNames[:]) }
@@ -41,7 +42,8 @@ type Examples struct {
 	Style Style
 	// Length is the length that styles other than Shortest aim for, at most
 	// 100,000. Zero means 30. A counterexample is longer if no shorter one exists,
-	// and may be shorter if long ones are rare.
+	// and may be shorter if long ones are rare. A Late one has this many symbols before its
+	// first wrong step, or else it is Long.
 	Length int
 	// Words are tried first: the teacher gives the first of them on which the
 	// hypothesis is wrong.
@@ -59,7 +61,7 @@ const (
 // counterexample whenever there is one.
 func Simulate(target automata.Automaton, examples Examples) (Teacher, error) {
 	switch {
-	case examples.Style > Padded:
+	case examples.Style > Late:
 		return nil, fmt.Errorf("unknown style of counterexample: %s", examples.Style)
 	case examples.Length < 0 || examples.Length > maxExampleLength:
 		return nil, fmt.Errorf("the length of counterexamples must be from 0 to %d, not %d", maxExampleLength, examples.Length)
@@ -113,6 +115,10 @@ func (t *stylist) Equivalence(ctx context.Context, hypothesis automata.Automaton
 			}
 		}
 		length = t.rng.IntN(length + 1)
+	case t.examples.Style == Late:
+		if c := t.delay(ctx, hypothesis, shortest.Word, length); c != nil {
+			return c, nil
+		}
 	}
 	return t.stretch(ctx, hypothesis, shortest, length), ctx.Err()
 }
@@ -135,7 +141,7 @@ func (t *stylist) stretch(ctx context.Context, hypothesis automata.Automaton, c 
 			}
 		}
 		longer := t.refute(hypothesis, slices.Concat(c.Word[:at], filler, c.Word[at:]))
-		if longer != nil && t.examples.Style == Long {
+		if longer != nil && t.examples.Style != Random && t.examples.Style != Padded {
 			longer = cutAtFault(hypothesis, longer)
 		}
 		if longer == nil || len(longer.Word) <= len(c.Word) {

@@ -101,7 +101,7 @@ func (o opened[C, E]) replay(ctx context.Context, fixture Fixture) (*Failure, er
 		return nil, err
 	}
 	if refusal := o.cases.Refuses(c); refusal != nil {
-		return nil, fmt.Errorf("%w: %s cannot run it: %w", ErrOtherSubject, o.plan.name, refusal)
+		return nil, fmt.Errorf("%w: %w", ErrOtherSubject, refusal)
 	}
 	f, err := o.session.Replay(ctx, c, fixture.Property, fixture.NotRepeatable)
 	return o.publish(f), err
@@ -144,7 +144,7 @@ func (o opened[C, E]) publish(f *engine.Failure[C, E]) *Failure {
 			Cause: report.Printable(f.Cause.Error()), NotRepeatable: !f.Repeatable,
 		},
 		Also: f.Also, Stderr: report.Printable(f.Stderr),
-		Index: f.Index, OriginalSize: f.OriginalSize, Calls: f.Calls,
+		Index: f.Index, OriginalSize: f.OriginalSize, Calls: f.Calls, Cases: f.Cases,
 
 		plan: o.plan, waivable: f.Waivable, signature: f.Signature(), description: family.Describe(f.Case), record: f.Record,
 	}

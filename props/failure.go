@@ -32,6 +32,8 @@ type Failure struct {
 	Index        int `json:"index"`
 	OriginalSize int `json:"original_size"`
 	Calls        int `json:"calls"`
+	// Cases counts those that failed for this cause before the run ended.
+	Cases int `json:"cases,omitempty"`
 	// Dir is the failure's folder, and Replay the way to run it again.
 	Dir    string `json:"dir,omitempty"`
 	Replay string `json:"replay,omitempty"`
@@ -94,6 +96,9 @@ func (f *Failure) facts() page.Facts {
 	}
 	if f.Fixture.NotRepeatable {
 		add("note", "not repeatable: the case has also passed, so the subject depends on chance or on earlier cases")
+	}
+	if f.plan.KeepGoing && f.Cases > 0 {
+		add("failed", "%d of the cases", f.Cases)
 	}
 	if f.Calls > 0 && f.Index >= 0 {
 		add("shrunk", "from case %d, of size %d, in %d calls", f.Index+1, f.OriginalSize, f.Calls)

@@ -49,7 +49,8 @@ func plainWp(f fault) func(context.Context, learners.Teacher, automata.Automaton
 			for _, middle := range middles {
 				suffixes := all
 				switch {
-				case f == "middles are combinations" && !slices.IsSorted(middle), f == "cover omits the empty word" && q == 0:
+				case f == "middles are combinations" && !slices.IsSorted(middle), f == "cover omits the empty word" && q == 0,
+					f == "no test is only a suffix" && q == 0 && len(middle) == 0:
 					continue
 				case f == "suffixes of the state before the middle":
 					suffixes = identifiers[q]

@@ -41,17 +41,20 @@ func plainLearner(f fault, suffixes bool) learners.Learner {
 	}
 }
 
-func wordKey(w automata.Word) string {
-	key := make([]byte, len(w))
+func (f fault) wordKey(w automata.Word) string {
+	key := make([]rune, len(w))
 	for i, symbol := range w {
-		key[i] = byte(symbol)
+		key[i] = rune(symbol)
+		if f == "a symbol fits in a byte" {
+			key[i] = rune(byte(symbol))
+		}
 	}
 	return string(key)
 }
 
 func (t *plainTable) value(parts ...automata.Word) automata.Value {
 	w := slices.Concat(parts...)
-	key := wordKey(w)
+	key := t.wordKey(w)
 	switch t.fault {
 	case "cache joins names":
 		key = strings.Join(t.Alphabet.Spell(w), "")
@@ -177,6 +180,9 @@ func (t *plainTable) learn() (automata.Automaton, error) {
 		w := c.Word
 		if t.fault == "a length fits in a byte" {
 			w = w[:uint8(len(w))]
+		}
+		if t.fault == "only 64 symbols are read" {
+			w = w[:min(len(w), 64)]
 		}
 		if t.suffixes {
 			h = t.analyse(h.(*automata.Machine), w)

@@ -2,6 +2,7 @@ package props_test
 
 import (
 	"context"
+	"errors"
 	"math/big"
 	"slices"
 
@@ -84,6 +85,14 @@ func meddling(f fault, learn learners.Learner) learners.Learner {
 			m.propose = func(ctx context.Context, h automata.Automaton) (*learners.Counterexample, error) {
 				return t.Equivalence(ctx, edited(h, padded))
 			}
+		case "only 64 symbols are read":
+			m.propose = func(ctx context.Context, h automata.Automaton) (*learners.Counterexample, error) {
+				c, err := t.Equivalence(ctx, h)
+				if c != nil && isRightUpTo(ctx, t, h, c.Word, 64) {
+					return nil, errors.New("the counterexample shows nothing")
+				}
+				return c, err
+			}
 		case "each hypothesis is put twice":
 			repeat(2)
 		case "each hypothesis is put four times":
@@ -131,6 +140,23 @@ func meddling(f fault, learn learners.Learner) learners.Learner {
 	}
 }
 
+// isRightUpTo reports whether a long word's first symbols give a Hankel learner nothing to
+// work on: after each of them, the hypothesis is right on all short suffixes.
+func isRightUpTo(ctx context.Context, t learners.Teacher, h automata.Automaton, w automata.Word, limit int) bool {
+	if len(w) <= limit {
+		return false
+	}
+	for length := range limit + 1 {
+		for _, suffix := range allWords(h.Alphabet().Len(), min(h.Size(), 3)-1) {
+			word := slices.Concat(w[:length], suffix)
+			if want, _ := learners.Ask(ctx, t, word); !want.Equal(must(h.Value(word))) {
+				return false
+			}
+		}
+	}
+	return h.Size() > 0
+}
+
 func faultyHankel(f fault) learners.Learner { return meddling(f, hankel.Textbook) }
 
 // A lens changes what a correct statistical learner sees of its oracle.
@@ -156,6 +182,31 @@ func (l lens) Estimate(ctx context.Context, suffixes []automata.Word, states []i
 	return rows, err
 }
 
+// withoutLightStates returns what a learner recovers that keeps a state only if its
+// estimate for the empty suffix passes 2τ. The paper's rule has τ there.
+func withoutLightStates(ctx context.Context, o learners.Oracle, r *learners.Recovery) *learners.Recovery {
+	rows, err := o.Estimate(ctx, []automata.Word{{}}, r.Fit.States)
+	if err != nil {
+		return r
+	}
+	var kept []int
+	for i := range r.Fit.States {
+		if rows[0][i] > 2*o.Problem().Tolerance {
+			kept = append(kept, i)
+		}
+	}
+	if len(kept) == len(r.Fit.States) {
+		return r
+	}
+	m := model.Of(r.Machine)
+	m.Names = nil
+	for q := range r.Machine.Size() {
+		m.Names = append(m.Names, r.Machine.Name(q))
+	}
+	m = m.WithStates(kept, func(int, int) int { return kept[0] })
+	return &learners.Recovery{Machine: must(m.Build()).(*automata.Machine)}
+}
+
 func faultyStatistical(f fault) learners.StatisticalLearner {
 	return func(ctx context.Context, o learners.Oracle) (*learners.Recovery, error) {
 		learn, seen := statistical.LeastSquares, lens{Oracle: o, tolerance: 1}
@@ -174,6 +225,8 @@ func faultyStatistical(f fault) learners.StatisticalLearner {
 			return r, err
 		}
 		switch k, table := len(r.Fit.States), r.Machine.Table(); f {
+		case "states are kept above 2τ":
+			r = withoutLightStates(ctx, o, r)
 		case "clean rounding counts as certain":
 			r.Certain = r.Machine.IsComplete()
 		case "error bound forgets the inverse":

@@ -97,7 +97,9 @@ func Replay(ctx context.Context, s Subject, f Fixture, o Options) ([]*Failure, e
 	case err != nil:
 		return nil, err
 	case isOwn && f.Property != "" && !hasProperty:
-		return nil, fmt.Errorf("the case names the property %.60q, and %s has none of that name", f.Property, s.name)
+		const format = "the case names the property %.60q, and %s has none of that name. " +
+			"Mend the name, or give subjects with different properties different names"
+		return nil, fmt.Errorf(format, f.Property, s.name)
 	case failure == nil:
 		return nil, nil
 	}

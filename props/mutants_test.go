@@ -92,6 +92,11 @@ func mutants() (all []mutant) {
 		"search starts one late", "search ends one early", "search runs on no counterexample", "a length fits in a byte",
 		"a row has 32 bits", "cache joins names", "cache shares long words", "empty word is stale")
 	add("", tableLearner(angluin, automata.DFA), "refinement stops early")
+	add("", tableLearner(angluin, automata.DFA), "only 64 symbols are read", "a symbol fits in a byte")
+	add("", tableLearner(angluin, automata.Mealy), "only 64 symbols are read")
+	add("", hankelLearner, "only 64 symbols are read")
+	add("", statisticalLearner, "states are kept above 2τ")
+	add("right-result", tester, "no test is only a suffix")
 	add("", tableLearner(angluin, automata.Moore), "outputs are joined")
 	add("no-crash", tableLearner(angluin, automata.DFA), "first hypothesis is assumed wrong")
 	add("right-result", tableLearner(rivestSchapire, automata.DFA), "gives up after ten rounds")

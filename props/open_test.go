@@ -150,7 +150,7 @@ func TestShrinkingKeepsTheCause(t *testing.T) {
 func TestTeachersAndOraclesCanBeReplaced(t *testing.T) {
 	t.Parallel()
 	taught := check(t, props.TaughtBy(lstarSubject(), gen.PaddedTeachers(rapid.Just(40))), props.Options{Cases: 50})
-	if c := taught.Subjects[0].Coverage; c.Teachers["padded"] != 50 || c.MaxCounterexample != 40 {
+	if c := taught.Subjects[0].Coverage; c.Teachers["padded"] != 50 || c.MaxCounterexample < 40 {
 		t.Errorf("got %+v", c)
 	}
 	exact := func(*automata.Machine) *rapid.Generator[statistical.Settings] {
@@ -180,7 +180,7 @@ func TestMistakesInASubjectAreErrors(t *testing.T) {
 		"function is nil":     props.Learner("mine", nil, automata.DFA),
 		"needs a kind":        props.Learner("mine", lstar.Learn),
 		"has no property":     props.Claims("mine", automata.DFA),
-		"another sort":        props.With(props.Claims("mine", automata.DFA), "p", holds),
+		"subject's evidence":  props.With(props.Claims("mine", automata.DFA), "p", holds),
 		"cannot be replaced":  props.With(lstarSubject(), "right-result", holds),
 		"within its class":    props.On(lstarSubject(), permutations(1), nothing),
 		"the kind multiplic":  props.On(lstarSubject(), props.WeightedAutomata(field.Q(), 2, 2), nil),

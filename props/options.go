@@ -42,6 +42,8 @@ type Options struct {
 	// Work multiplies the bounds on queries past which a subject counts as looping. Zero
 	// means 1, which allows some hundred thousand random tests of the smallest target.
 	Work int
+	// KeepGoing runs on past a failure, and reports one failure for each cause, up to ten.
+	KeepGoing bool
 	// Workers is the number of cases that run at once. Zero means one for each core.
 	Workers int
 	// Out is the folder in which each failure gets a folder. If it is empty, Check
@@ -94,6 +96,7 @@ func (o Options) over(defaults Options) Options {
 	o.Seed = cmp.Or(o.Seed, defaults.Seed)
 	o.Limits = defaults.Limits.Within(o.Limits)
 	o.Complete = o.Complete || defaults.Complete
+	o.KeepGoing = o.KeepGoing || defaults.KeepGoing
 	o.Silence = cmp.Or(o.Silence, defaults.Silence)
 	o.Startup = cmp.Or(o.Startup, defaults.Startup)
 	o.Work = cmp.Or(o.Work, defaults.Work)

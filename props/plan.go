@@ -199,7 +199,7 @@ func (p *plan) settings(defaultCases int) engine.Settings {
 	s := engine.Settings{
 		Seed: p.Seed, Cases: p.Cases, Exact: p.Cases > 0, Given: len(p.population.Given), Time: p.Time,
 		Silence: cmp.Or(p.Silence, defaultSilence), Startup: p.Startup, Work: float64(cmp.Or(p.Work, 1)),
-		Workers: p.Workers, Progress: p.Progress,
+		KeepGoing: p.KeepGoing, Workers: p.Workers, Progress: p.Progress,
 	}
 	if p.restart != nil {
 		s.Startup = cmp.Or(s.Startup, defaultProcessStartup)

@@ -21,7 +21,9 @@ import (
 // A failure leaves one folder, which is named after the test. Its case is the one that
 // rapid ends with, shrunk further by the edits that know automata. Prop sees one case at
 // a time, so unlike [Test] it cannot tell that no case has met a premise. Without -fuzz,
-// go test runs a fuzz target only on its saved inputs, so keep a [Test] beside it.
+// go test runs a fuzz target only on its saved inputs, so keep a [Test] beside it. With
+// it, add -fuzzminimizetime 0: Go otherwise spends most of its time making inputs shorter,
+// and can drop a failure that it meets meanwhile.
 func Prop(s Subject) func(*rapid.T) {
 	plans, err := makePlans(Options{Out: cmp.Or(s.defaults.Out, defaultOut)}, s)
 	if err == nil {
@@ -49,8 +51,12 @@ type search struct {
 	saved *Failure
 }
 
-// furtherShrinking is short, since Go's fuzzer takes ten seconds on one input for a hang.
-const furtherShrinking = 3 * time.Second
+// How long a failure is shrunk once rapid is done with it. Go's fuzzer takes ten seconds on
+// one input for a hang.
+const (
+	furtherShrinking = 30 * time.Second
+	fuzzShrinking    = 3 * time.Second
+)
 
 func (p *prop) check(t *rapid.T) {
 	t.Helper()
@@ -75,11 +81,14 @@ func (p *prop) check(t *rapid.T) {
 
 // testName leaves out the input of a fuzz test, which Go makes a subtest.
 func testName(t *rapid.T) string {
-	if test, _, _ := strings.Cut(t.Name(), "/"); strings.HasPrefix(test, "Fuzz") {
+	if isFuzzing(t) {
+		test, _, _ := strings.Cut(t.Name(), "/")
 		return test
 	}
 	return t.Name()
 }
+
+func isFuzzing(t *rapid.T) bool { return strings.HasPrefix(t.Name(), "Fuzz") }
 
 // counts reports whether f is a failure to tell rapid of. While rapid shrinks one, those
 // of other causes are not.
@@ -108,7 +117,11 @@ func (p *prop) save(t *rapid.T, f *Failure) {
 	defer p.mu.Unlock()
 	s := p.tests[testName(t)]
 	if s.saved == nil || s.saved.signature != f.signature || s.saved.Fixture.Target.Size() > f.Fixture.Target.Size() {
-		s.saved = f.shrink(t.Context(), furtherShrinking)
+		limit := furtherShrinking
+		if isFuzzing(t) {
+			limit = fuzzShrinking
+		}
+		s.saved = f.shrink(t.Context(), limit)
 		s.saved.Index = -1 // rapid does not number its cases
 		if err := s.saved.saveIn(t.Context(), filepath.Join(p.out, report.Name(f.Fixture.Subject, testName(t)))); err != nil {
 			t.Log(err)

@@ -43,6 +43,7 @@ type Report struct {
 //	Time         time.Duration
 //	Properties                 // for each its Name, and the cases that Met its premise and that Failed
 //	Coverage                   // of the finished cases: MaxSize, MaxSymbols, MaxCounterexample, Shapes, Teachers, Fields
+//	Queries                    // for each range of sizes its Cases, and their Queries, Symbols and Rounds
 //	StoppedEarly bool          // a failure or an interruption ended the run
 //	Missing      []string      // what had to be checked and was not, and what to do
 type SubjectReport = engine.Tally
@@ -76,6 +77,10 @@ func (r *Report) String() string { return r.text(false) }
 // Verbose is [Report.String] with the properties of every subject.
 func (r *Report) Verbose() string { return r.text(true) }
 
+// Queries writes what each subject asked, by the size of the target. Two runs with one seed
+// and one number of cases have the same cases, so their tables compare two learners.
+func (r *Report) Queries() string { return report.Queries(r.Subjects) }
+
 func (r *Report) text(verbose bool) string {
 	var text strings.Builder
 	text.WriteString(report.Tables(r.Subjects, invariants[:], verbose))
@@ -86,6 +91,9 @@ func (r *Report) text(verbose bool) string {
 		fmt.Fprintf(&text, "\n%s", f)
 	}
 	for _, s := range r.Subjects {
+		if s.Unreported > 0 {
+			fmt.Fprintf(&text, "\n%s also failed %d cases for other causes, which are not shown.\n", s.Name, s.Unreported)
+		}
 		for _, missing := range s.Missing {
 			fmt.Fprintf(&text, "\nINCOMPLETE %s: %s\n", s.Name, missing)
 		}

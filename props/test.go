@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"strconv"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/nerode/nerode/props/internal/engine"
@@ -18,7 +19,7 @@ import (
 
 // Test checks a subject, with a subtest for each property. First it replays every
 // case under the folder testdata that suits the subject. The test fails unless the
-// verdict is [Pass], whichever subtests are selected.
+// verdict is [Pass], whichever of the properties' subtests are selected.
 //
 // If they are given, -rapid.checks replaces the number of cases, and -rapid.seed or else
 // the environment variable NERODE_SEED replaces the seed. Under go test -short, a default
@@ -30,25 +31,43 @@ func Test(t *testing.T, s Subject, o Options) {
 	if err := o.readTestFlags(); err != nil {
 		t.Fatal(err)
 	}
+	plans, err := makePlans(o, s)
+	if err != nil {
+		t.Fatal(err)
+	}
 	replayFolder(t, s, "testdata", o)
+	// The cases run when the first property is selected, so a fixture can be replayed alone.
+	check := sync.OnceValue(func() *Report { return checkUnder(t, s, o) })
+	for i, claim := range plans[0].claims {
+		t.Run(claim.Name, func(t *testing.T) {
+			result := check()
+			if len(result.Subjects) == 0 {
+				t.Skip("the check could not start")
+			}
+			testProperty(t, result.Subjects[0].Properties[i], result)
+		})
+	}
+}
+
+// checkUnder runs the cases, and fails the test unless they pass.
+func checkUnder(t *testing.T, s Subject, o Options) *Report {
 	result, err := Check(t.Context(), o, s)
 	for _, f := range result.Failures {
 		t.Errorf("seed %d\n%s", result.Seed, f)
 	}
 	if err != nil {
-		t.Fatal(err)
+		t.Error(err)
 	}
-	tally := result.Subjects[0]
-	t.Logf("seed %d: %d cases; finished %s", result.Seed, tally.Cases, report.Finished(tally, true))
-	for _, missing := range tally.Missing {
-		t.Errorf("INCOMPLETE: %s", missing)
+	for _, tally := range result.Subjects {
+		t.Logf("seed %d: %s; finished %s", result.Seed, report.Count(tally.Cases, "case"), report.Finished(tally, true))
+		for _, missing := range tally.Missing {
+			t.Errorf("INCOMPLETE: %s", missing)
+		}
 	}
 	if !result.Passed() {
 		t.Fail()
 	}
-	for _, p := range tally.Properties {
-		t.Run(p.Name, func(t *testing.T) { testProperty(t, p, result) })
-	}
+	return result
 }
 
 func testProperty(t *testing.T, p engine.PropertyTally, result *Report) {
@@ -64,7 +83,7 @@ func testProperty(t *testing.T, p engine.PropertyTally, result *Report) {
 	case report.Vacuous:
 		t.Fatal(text)
 	case report.StoppedEarly:
-		t.Skipf("%s, after %d cases, since another property failed", text, tally.Cases)
+		t.Skipf("%s, after %s", text, report.Count(tally.Cases, "case"))
 	case report.NotApplicable:
 		t.Skipf("%s: no case met its premise", text)
 	}
@@ -131,6 +150,7 @@ func replayFolder(t *testing.T, s Subject, folder string, o Options) {
 				t.Error(err)
 			}
 			for _, failure := range failures {
+				failure.Replay = "" // it is a fixture already
 				t.Errorf("\n%s", failure)
 			}
 		})

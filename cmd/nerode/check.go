@@ -21,6 +21,7 @@ type checkFlags struct {
 	seed    func() uint64
 	fields  []string
 	verbose bool
+	queries bool
 }
 
 func checkCommand() *cobra.Command {
@@ -51,6 +52,8 @@ INCOMPLETE means that nothing failed, but too little was checked to pass.`,
 	flags.IntVar(&c.Limits.MaxStates, "max-states", 0, "the most states, or the largest dimension, of a generated target")
 	flags.IntVar(&c.Limits.MaxSymbols, "max-symbols", 0, "the most symbols of a generated target")
 	flags.BoolVar(&c.Complete, "complete", false, "give a minimizer or an equivalence test no partial machine")
+	flags.BoolVar(&c.KeepGoing, "keep-going", false, "search on past a failure, and report one for each cause")
+	flags.BoolVar(&c.queries, "queries", false, "show the queries by size of target; with one --seed and --cases, to compare learners")
 	flags.BoolVarP(&c.verbose, "verbose", "v", false, "list every property of every subject")
 	cmd.RunE = c.run
 	return cmd
@@ -155,6 +158,9 @@ func (c *checkFlags) print(cmd *cobra.Command, report *props.Report) error {
 	text := report.String()
 	if c.verbose {
 		text = report.Verbose()
+	}
+	if queries := report.Queries(); c.queries && queries != "" {
+		text = queries + "\n" + text
 	}
 	_, err := fmt.Fprint(cmd.OutOrStdout(), text)
 	return err

@@ -12,6 +12,7 @@
 // Multiplicity automata of one shape: [SmallWeights], [Dense], [ZeroOnEmpty], [Sparse],
 // [Nilpotent], [Triangular], [Diagonal], [OneWord], [Deterministic] and [NonMinimal].
 // [Weighted] mixes them, by [WeightedShapes], and [Fields] draws their field.
+// [IdlingCounters] and [Tiny] give automata of any kind.
 //
 // Variations on an automaton: [Twins], [Mutants], [Partial], [Renumbered] and
 // [Neighbours]. [Disguised] mixes those that a learner's targets get.
@@ -19,8 +20,8 @@
 // Names: [AwkwardNames], [CollidingNames] and [RunTogetherNames]. [WithSymbols],
 // [WithOutputs] and [WithStates] give them to an automaton.
 //
-// Teachers: [ShortestTeachers], [RandomTeachers], [LongTeachers] and [PaddedTeachers].
-// [Teachers] mixes them. [Oracles] is for statistical learners.
+// Teachers: [ShortestTeachers], [RandomTeachers], [LongTeachers], [PaddedTeachers] and
+// [LateTeachers]. [Teachers] and [LengthyTeachers] mix them. [Oracles] is for statistical learners.
 //
 // All structure is drawn from rapid, so rapid can shrink it and a fuzzer can steer it.
 // Only the entries of a large table come from a PCG, whose seed is drawn.

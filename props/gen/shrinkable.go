@@ -16,7 +16,7 @@ import (
 // state with a chance of about one in the number that it may still add at the start.
 func drawStates(t *rapid.T, least, most int, state func(*rapid.T) model.State) (states []model.State) {
 	if most < least {
-		t.Fatalf("gen: no size is at least %d and at most %d", least, most)
+		t.Fatalf("gen: no number of states is at least %d and at most %d", least, most)
 	}
 	next := rapid.Custom(func(t *rapid.T) *model.State {
 		ends := newSource(t).below(max(most-least, 2)) == 0
@@ -56,7 +56,7 @@ func Connected(kind automata.Kind, size Size) *rapid.Generator[*automata.Machine
 		return drawn
 	}
 	return custom(func(s source) *automata.Machine {
-		symbols := s.between(max(size.MinSymbols, 1), size.MaxSymbols)
+		symbols := s.symbols(size)
 		connected := s.below(8) > 0
 		m := model.Blank(kind, 0, size.MaxSymbols)
 		m.States = drawStates(s.t, max(size.MinStates, 1), size.MaxStates, state)
@@ -129,7 +129,7 @@ func SmallWeights(f field.Field, size Size) *rapid.Generator[*automata.Weighted]
 		}
 	}
 	return custom(func(s source) *automata.Weighted {
-		symbols := s.between(max(size.MinSymbols, 1), size.MaxSymbols)
+		symbols := s.symbols(size)
 		m := model.Blank(automata.Multiplicity, 0, size.MaxSymbols)
 		m.Field = f
 		m.States = drawStates(s.t, size.MinStates, size.MaxStates, state)

@@ -64,7 +64,7 @@ func (s source) below64(n uint64) uint64 {
 // between returns a number from low to high.
 func (s source) between(low, high int) int {
 	if high < low {
-		s.t.Fatalf("gen: no size is at least %d and at most %d", low, high)
+		s.t.Fatalf("gen: no number is at least %d and at most %d", low, high)
 	}
 	return low + s.below(high-low+1)
 }
@@ -102,8 +102,17 @@ func (s source) forTable(entries int) source {
 
 // blank returns a model with at least one state, whose size is drawn.
 func (s source) blank(kind automata.Kind, size Size) model.Model {
-	symbols := s.between(max(size.MinSymbols, 1), size.MaxSymbols)
+	symbols := s.symbols(size)
 	return model.Blank(kind, s.between(max(size.MinStates, 1), size.MaxStates), symbols)
+}
+
+// symbols draws the size of the alphabet.
+func (s source) symbols(size Size) int {
+	least := max(size.MinSymbols, 1)
+	if size.MaxSymbols < least || size.MaxStates < size.MinStates {
+		s.t.Fatalf("gen: the size %+v needs a MaxStates and a MaxSymbols that allow an automaton", size)
+	}
+	return s.between(least, size.MaxSymbols)
 }
 
 // build ends a generator, which cannot return an error, on arguments that allow no

@@ -58,12 +58,18 @@ func PaddedTeachers(lengths *rapid.Generator[int]) *rapid.Generator[Teacher] {
 	return styled(learners.Padded, lengths)
 }
 
-// Teachers generates teachers of every style, with counterexamples of up to 33 symbols.
+// LateTeachers generates teachers whose counterexamples take their first wrong step only
+// after these lengths, wherever the hypothesis allows that.
+func LateTeachers(lengths *rapid.Generator[int]) *rapid.Generator[Teacher] {
+	return styled(learners.Late, lengths)
+}
+
+// Teachers generates teachers of every style, which aim for lengths of up to 33.
 func Teachers() *rapid.Generator[Teacher] {
 	return custom(func(s source) Teacher {
 		lengths := Among(3, 4, 6, 9, 16, 33)
 		shortest := ShortestTeachers()
-		style := pick(s, shortest, shortest, RandomTeachers(lengths), LongTeachers(lengths), PaddedTeachers(lengths))
+		style := pick(s, shortest, shortest, RandomTeachers(lengths), LongTeachers(lengths), PaddedTeachers(lengths), LateTeachers(lengths))
 		return style.Draw(s.t, "teacher")
 	})
 }
@@ -72,6 +78,6 @@ func Teachers() *rapid.Generator[Teacher] {
 func LengthyTeachers() *rapid.Generator[Teacher] {
 	return custom(func(s source) Teacher {
 		lengths := Among(70, 128, 256, 300, 1024)
-		return pick(s, LongTeachers, PaddedTeachers)(lengths).Draw(s.t, "teacher")
+		return pick(s, LongTeachers, PaddedTeachers, LateTeachers)(lengths).Draw(s.t, "teacher")
 	})
 }

@@ -115,10 +115,13 @@ func Disguised(m *automata.Machine, spare int) *rapid.Generator[*automata.Machin
 }
 
 // Neighbours generates automata that are hard to tell from a: equivalent to it, nearly
-// so, or alike on short words.
+// so, alike on short words, or different only at the start.
 func Neighbours[A automata.Automaton](a A) *rapid.Generator[A] {
 	return varied(a, func(s source, m model.Model) model.Model {
-		if !m.IsWeighted() && s.oneIn(3) {
+		switch {
+		case s.oneIn(5):
+			return mutateStart(s, m)
+		case !m.IsWeighted() && s.oneIn(3):
 			return imitate(s, m)
 		}
 		m = renumber(s, m)
@@ -127,6 +130,36 @@ func Neighbours[A automata.Automaton](a A) *rapid.Generator[A] {
 		}
 		return m
 	})
+}
+
+// mutateStart changes only what happens at the start. In half of the machines it first
+// gives that a state of its own, which no word comes back to, so that only tests that
+// begin with the difference can see it.
+func mutateStart(s source, m model.Model) model.Model {
+	if m.IsWeighted() {
+		if len(m.States) > 0 {
+			initial := &m.States[s.below(len(m.States))].Initial
+			*initial = m.Field.Add(*initial, m.Field.Int(1))
+		}
+		return m
+	}
+	if s.oneIn(2) {
+		n := len(m.States)
+		m.Names = nil
+		m = m.WithStates(append(model.UpTo(n), m.Start), nil)
+		m.Start = n
+	}
+	start := m
+	start.States = m.States[m.Start:][:1]
+	labels, targets := start.Labels(), start.Targets()
+	switch {
+	case len(labels) > 0 && s.oneIn(2):
+		label := pick(s, labels...)
+		*label = otherLabel(m.Labels(), *label)
+	case len(targets) > 0:
+		*pick(s, targets...) = s.below(len(m.States))
+	}
+	return m
 }
 
 func mergeTwo(s source, m model.Model) model.Model {

@@ -2,10 +2,7 @@
 package active
 
 import (
-	"context"
 	"fmt"
-	"iter"
-	"slices"
 	"strings"
 
 	"pgregory.net/rapid"
@@ -15,7 +12,6 @@ import (
 	"github.com/nerode/nerode/learners"
 	"github.com/nerode/nerode/props/gen"
 	"github.com/nerode/nerode/props/internal/family"
-	"github.com/nerode/nerode/props/internal/model"
 	"github.com/nerode/nerode/props/internal/population"
 	"github.com/nerode/nerode/props/internal/smaller"
 	"github.com/nerode/nerode/props/internal/stored"
@@ -122,16 +118,32 @@ const (
 )
 
 func complete(t *rapid.T, _ population.Population, d population.Draft) Case {
-	teachers := gen.Teachers()
-	if d.Tier == population.Lengthy {
-		teachers = gen.LengthyTeachers()
-	}
-	c := Case{Target: d.Target, Teacher: teachers.Draw(t, "teacher"), Seed: family.DrawSeed(t)}
-	if w, ok := c.Target.(*automata.Weighted); ok && w.Field() == field.Q() {
+	c := Case{Target: d.Target, Teacher: drawTeacher(t, d.Slot), Seed: family.DrawSeed(t)}
+	if w, ok := c.Target.(*automata.Weighted); ok && w.Field() == field.Q() && !hasSmallWeights(d.Slot) {
 		affordable := max(minRationalLength, rationalWork/(1+w.Size()*w.Size()))
 		c.Teacher.Length = min(c.Teacher.Length, affordable)
 	}
 	return c
+}
+
+// hasSmallWeights reports whether a slot's target is a counter, whose weights are all 0 or 1.
+func hasSmallWeights(slot population.Slot) bool {
+	return slot.Tier == population.PastLength && slot.Variant != population.Varied
+}
+
+func drawTeacher(t *rapid.T, slot population.Slot) gen.Teacher {
+	past := rapid.Just(slot.Boundary + 1)
+	switch {
+	case slot.Tier == population.Lengthy:
+		return gen.LengthyTeachers().Draw(t, "teacher")
+	case slot.Tier == population.PastLength && slot.Variant == population.Deep:
+		return gen.Among(gen.LongTeachers, gen.PaddedTeachers).Draw(t, "style")(past).Draw(t, "teacher")
+	case slot.Tier == population.PastLength:
+		return gen.LateTeachers(past).Draw(t, "teacher")
+	case slot.Tier.IsBoundary():
+		return gen.Teacher{} // the cheapest, for a learner with its own tests too
+	}
+	return gen.Teachers().Draw(t, "teacher")
 }
 
 // TaughtBy returns the way to complete a case with one of these teachers.
@@ -139,60 +151,5 @@ func TaughtBy(teachers *rapid.Generator[gen.Teacher]) func(*rapid.T, population.
 	return func(t *rapid.T, _ population.Population, d population.Draft) Case {
 		c := Case{Teacher: teachers.Draw(t, "teacher"), Seed: family.DrawSeed(t)}
 		return c.Edited(smaller.Edit{Automata: []automata.Automaton{d.Target}})
-	}
-}
-
-// plainerTeacher yields shortest counterexamples, a tight bound, and half the length.
-func plainerTeacher(c Case) iter.Seq[Case] {
-	shortest, tight, halved := c, c, c
-	shortest.Teacher = gen.Teacher{Spare: c.Teacher.Spare}
-	tight.Teacher.Spare = 0
-	halved.Teacher.Length = (c.Teacher.Length + 1) / 2
-	return slices.Values([]Case{shortest, tight, halved})
-}
-
-// statesForLength drops states while the teacher makes up for them, since a fault
-// may need a deep machine only for its long words.
-func statesForLength(ctx context.Context, c Case, r Run) iter.Seq[Case] {
-	c.Teacher = gen.Teacher{Style: learners.Long, Length: max(c.Teacher.Length, smallLength), Spare: c.Teacher.Spare}
-	return family.Edits[Case, Run](smaller.FewerStates)[0](ctx, c, r)
-}
-
-// scripted yields the case with the counterexamples that it got as its script, so that
-// they can be shortened.
-func scripted(_ context.Context, c Case, r Run) iter.Seq[Case] {
-	c.Teacher = gen.Teacher{Spare: c.Teacher.Spare}
-	for _, round := range r.Rounds {
-		found := round.Counterexample
-		if found == nil {
-			continue
-		}
-		isFound := func(w automata.Word) bool { return slices.Equal(w, found.Word) }
-		if !slices.ContainsFunc(c.Teacher.Words, isFound) {
-			c.Teacher.Words = append(c.Teacher.Words, found.Word)
-		}
-	}
-	return slices.Values([]Case{c})
-}
-
-// shorterScript drops counterexamples, and symbols of them.
-func shorterScript(c Case) iter.Seq[Case] {
-	words := c.Teacher.Words
-	return func(yield func(Case) bool) {
-		for kept := range smaller.Cuts(len(words)) {
-			c.Teacher.Words = model.Select(words, kept)
-			if !yield(c) {
-				return
-			}
-		}
-		for i, w := range words {
-			for kept := range smaller.Cuts(len(w)) {
-				c.Teacher.Words = slices.Clone(words)
-				c.Teacher.Words[i] = model.Select(w, kept)
-				if !yield(c) {
-					return
-				}
-			}
-		}
 	}
 }

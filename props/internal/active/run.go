@@ -41,8 +41,8 @@ type Run struct {
 	second   *engine.Guard // of a second run, if one is wanted
 }
 
-// defaultCases is about a second's work for a fast learner.
-const defaultCases = 3000
+// defaultCases is a few seconds' work for a fast learner.
+const defaultCases = 5000
 
 // Family returns the subject for a learner. A second run of a case goes to repeat.
 func Family(learn, repeat learners.Learner, kinds []automata.Kind) family.Family[Case, Run] {
@@ -62,8 +62,9 @@ func Family(learn, repeat learners.Learner, kinds []automata.Kind) family.Family
 		Properties:   properties(kinds),
 		DefaultCases: defaultCases,
 		Plainer:      []engine.Step[Case, Run]{family.Step[Case, Run](plainerTeacher)},
-		Trades:       []engine.Step[Case, Run]{statesForLength},
-		Polish:       []engine.Step[Case, Run]{scripted, family.Step[Case, Run](shorterScript)},
+		Trades:       longerTeachers,
+		Pin:          scripted,
+		Polish:       []engine.Step[Case, Run]{family.Step[Case, Run](shorterScript)},
 		Show:         show,
 	}
 }

@@ -92,8 +92,13 @@ func completePair(admits func(Pair) bool) func(*rapid.T, population.Population, 
 	return func(t *rapid.T, p population.Population, d population.Draft) Pair {
 		for range neighbourTries {
 			c := Pair{d.Target, gen.Neighbours(d.Target).Draw(t, "other")}
-			fits := len(p.Given) > 0 || p.Fit(c.Other)
-			if fits && p.Refuses(c.Other) == nil && admits(c) {
+			if p.Refuses(c.Other) != nil || len(p.Given) == 0 && !p.Fit(c.Other) {
+				continue
+			}
+			if len(p.Given) == 0 && rapid.Bool().Draw(t, "swap") { // so that either may be the larger
+				c = Pair{c.Other, c.Target}
+			}
+			if admits(c) {
 				return c
 			}
 		}

@@ -51,29 +51,53 @@ func (b budget) patience(small bool) (patience time.Duration, cutOff bool) {
 	return left, true
 }
 
-// A ledger keeps each dear tier to a share of a run's time.
-type ledger struct {
-	mu    sync.Mutex
-	tiers map[Tier]time.Duration
-	total time.Duration
+// boundaryPatience is for a boundary case, which is cheap for its size. It allows for a
+// machine that is several times slower than usual.
+func (b budget) boundaryPatience() time.Duration {
+	if b.total == 0 {
+		return maxLargePatience
+	}
+	return min(max(b.total/boundaryShare, minLargePatience), maxLargePatience)
 }
 
-// A dear tier may have a quarter of the time spent so far, and at any rate an eighth
-// of the budget. The rest goes to small cases, which find most faults.
+// A ledger keeps each dear class of cases to a share of a run's time.
+type ledger struct {
+	mu      sync.Mutex
+	classes map[int]time.Duration
+	total   time.Duration
+	// outOfReach has the lowest boundary of each class at which a case did not finish.
+	outOfReach map[int]int
+}
+
+// A dear class may have a quarter of the time spent so far, and at any rate an eighth of
+// the budget. Boundary cases come early, so each class of them has a fifth. The rest goes
+// to small cases, which find most faults.
 const (
-	spentShare  = 4
-	budgetShare = 8
+	spentShare    = 4
+	budgetShare   = 8
+	boundaryShare = 5
 )
 
 func (l *ledger) affords(tier Tier, budget time.Duration) bool {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	return tier == 0 || l.tiers[tier] <= max(l.total/spentShare, budget/budgetShare)
+	spent := l.classes[tier.Class]
+	switch {
+	case tier == Tier{}:
+		return true
+	case tier.Boundary == 0:
+		return spent <= max(l.total/spentShare, budget/budgetShare)
+	}
+	limit, isLimited := l.outOfReach[tier.Class]
+	return spent <= budget/boundaryShare && (!isLimited || tier.Boundary < limit)
 }
 
-func (l *ledger) spend(tier Tier, spent time.Duration) {
+func (l *ledger) spend(tier Tier, spent time.Duration, finished bool) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	l.tiers[tier] += spent
+	l.classes[tier.Class] += spent
 	l.total += spent
+	if limit, isLimited := l.outOfReach[tier.Class]; !finished && (!isLimited || tier.Boundary < limit) {
+		l.outOfReach[tier.Class] = tier.Boundary
+	}
 }

@@ -3,6 +3,7 @@ package engine
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"math"
 	"runtime"
 	"slices"
@@ -15,6 +16,12 @@ import (
 // afterPromise is how many more cases run once a property that can be waived has
 // failed, in search of a worse fault.
 const afterPromise = 200
+
+// maxCauses keeps a run that goes on past failures from shrinking for over ten minutes.
+const maxCauses = 10
+
+// knownHangShare is the part of the usual silence that a subject gets once it is known to hang.
+const knownHangShare = 10
 
 // progressInterval is how many cases pass between two lines of progress.
 const progressInterval = 16
@@ -46,10 +53,12 @@ type result[C, E any] struct {
 	mustFinish bool
 }
 
-// A finding is the first result on which a property failed.
+// A finding is the first result on which a property failed, or that failed for one cause.
 type finding[C, E any] struct {
 	*result[C, E]
-	property int
+	property  int
+	signature string // of the cause, if causes are told apart
+	cases     int    // that failed in the same way
 }
 
 // Check runs the subject on its cases, and shrinks what fails. With an error, the
@@ -58,7 +67,7 @@ func (s *Session[C, E]) Check(ctx context.Context) (Tally, []Failure[C, E], erro
 	defer s.restart()
 	k := &check[C, E]{
 		Session: s,
-		ledger:  ledger{tiers: map[Tier]time.Duration{}},
+		ledger:  ledger{classes: map[int]time.Duration{}, outOfReach: map[int]int{}},
 		limit:   cmp.Or(s.settings.Cases, math.MaxInt),
 		waiting: map[int]*result[C, E]{},
 		cancels: map[int]context.CancelFunc{},
@@ -92,9 +101,12 @@ func (k *check[C, E]) work(ctx context.Context) error {
 		if err != nil && !unwanted {
 			return err
 		}
-		spent := time.Since(began) - excused
+		spent := time.Since(began)
+		if !k.isPastFailure() { // or else a subject that crashes often would restart for hours
+			spent -= excused
+		}
 		budget.spent += spent
-		k.ledger.spend(k.subject.Cases.Tier(i), spent)
+		k.ledger.spend(k.subject.Cases.Tier(i), spent, r == nil || r.how != outOfTime)
 		k.deliver(i, r)
 	}
 	return ctx.Err()
@@ -120,15 +132,25 @@ func (k *check[C, E]) runCase(ctx context.Context, i int, b budget) (r *result[C
 	}
 	c, shape, err := cases.Draw(ctx, k.settings.Seed, i)
 	if err != nil {
-		return nil, 0, err
+		return nil, 0, fmt.Errorf("the subject %q: %w", k.subject.Name, err)
 	}
 	r = &result[C, E]{index: i, shape: shape, profile: cases.Profile(c)}
 	r.mustFinish = r.profile.Small || i < k.settings.Given
 	patience, cutOff := b.patience(r.profile.Small)
-	if i < k.settings.Given {
+	switch {
+	case i < k.settings.Given:
 		patience, cutOff = maxPatience, false
+	case cases.Tier(i).Boundary > 0 && !r.profile.Small:
+		patience, cutOff = b.boundaryPatience(), false
 	}
-	r.outcome, err = k.attempt(ctx, c, patience, r.profile.Small)
+	if k.hangs() {
+		// More stalls would show nothing new, so a silent case is only stopped.
+		t := k.terms(k.settings.Silence, min(patience, k.settings.Silence/knownHangShare))
+		t.quiet = true
+		r.outcome, err = k.run(ctx, c, t)
+	} else {
+		r.outcome, err = k.attempt(ctx, c, patience, r.profile.Small)
+	}
 	if err != nil {
 		return nil, 0, err
 	}
@@ -138,11 +160,24 @@ func (k *check[C, E]) runCase(ctx context.Context, i int, b budget) (r *result[C
 	return r, r.excused, nil
 }
 
+func (k *check[C, E]) isPastFailure() bool {
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	return k.settings.KeepGoing && len(k.findings) > 0
+}
+
+// hangs reports whether the run has gone on past a case on which the subject hung.
+func (k *check[C, E]) hangs() bool {
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	return k.settings.KeepGoing && slices.ContainsFunc(k.findings, func(f finding[C, E]) bool { return f.hung() })
+}
+
 // deliver takes the result of case i, and counts all that no longer have to wait.
 func (k *check[C, E]) deliver(i int, r *result[C, E]) {
 	if r != nil && k.failed(r.outcome) == nil {
 		// It may wait long, and only a failure needs its case and evidence.
-		r.outcome = &outcome[C, E]{ending: r.ending, verdicts: r.verdicts, record: Record{Longest: r.record.Longest, Minimal: r.record.Minimal}}
+		r.outcome = &outcome[C, E]{ending: r.ending, verdicts: r.verdicts, record: Record{Counts: r.record.Counts}}
 	}
 	k.mu.Lock()
 	defer k.mu.Unlock()
@@ -174,6 +209,9 @@ func (k *check[C, E]) countStragglers() {
 
 // lowerLimit ends the run soon after a failure.
 func (k *check[C, E]) lowerLimit(r *result[C, E]) {
+	if k.settings.KeepGoing && r.how != unstarted {
+		return
+	}
 	for _, p := range k.failed(r.outcome) {
 		limit := r.index + 1
 		if k.subject.Properties[p].Level != Always {
@@ -197,8 +235,20 @@ func (k *check[C, E]) count(r *result[C, E]) {
 	if failed == nil {
 		return
 	}
-	isKnown := func(f finding[C, E]) bool { return f.property == failed[0] }
-	if !slices.ContainsFunc(k.findings, isKnown) {
-		k.findings = append(k.findings, finding[C, E]{r, failed[0]})
+	found := finding[C, E]{result: r, property: failed[0]}
+	if k.settings.KeepGoing {
+		found.signature = signature(r.verdicts[found.property])
+	}
+	i := slices.IndexFunc(k.findings, func(f finding[C, E]) bool {
+		return f.property == found.property && f.signature == found.signature
+	})
+	switch {
+	case i >= 0:
+		k.findings[i].cases++
+	case len(k.findings) < maxCauses:
+		found.cases = 1
+		k.findings = append(k.findings, found)
+	default:
+		k.tally.Unreported++
 	}
 }

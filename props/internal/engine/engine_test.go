@@ -14,7 +14,9 @@ import (
 // numbers are cases that have nothing to do with automata: case i is i, and small below 10.
 type numbers struct{}
 
-func (numbers) Tier(int) Tier { return 0 }
+func (numbers) Tier(int) Tier { return Tier{} }
+
+func (numbers) Pin(c int, _ struct{}) int { return c }
 
 func (numbers) Draw(_ context.Context, _ uint64, i int) (int, string, error) { return i, "number", nil }
 

@@ -26,6 +26,8 @@ type Failure[C, E any] struct {
 	// Index is the number of the case that failed first, OriginalSize its size, and
 	// Calls the number of runs that shrinking took.
 	Index, OriginalSize, Calls int
+	// Cases counts those that failed for this cause.
+	Cases int
 
 	outcome  *outcome[C, E]
 	property int
@@ -66,7 +68,9 @@ func (s *Session[C, E]) investigateAll(ctx context.Context, findings []finding[C
 	var failures []Failure[C, E]
 	joinsEarlier := func(f Failure[C, E]) bool {
 		for i, earlier := range failures {
-			if slices.Contains(earlier.Also, f.Name) || slices.Contains(f.Also, earlier.Name) {
+			isSame := earlier.Signature() == f.Signature()
+			if isSame || slices.Contains(earlier.Also, f.Name) || slices.Contains(f.Also, earlier.Name) {
+				failures[i].Cases += f.Cases
 				failures[i].include(f.Name)
 				failures[i].include(f.Also...)
 				return true
@@ -77,6 +81,7 @@ func (s *Session[C, E]) investigateAll(ctx context.Context, findings []finding[C
 	for _, found := range findings {
 		f := s.failure(found.outcome, found.property)
 		f.Index = found.index
+		f.Cases = found.cases
 		if joinsEarlier(f) {
 			continue
 		}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"runtime/debug"
 	"time"
 )
 
@@ -105,7 +106,7 @@ func (p Property[E]) checkApart(ctx context.Context, evidence E) (verdict, err e
 		verdict := errors.New("the property ended its goroutine, as t.Skip and t.Fatal do: return props.ErrOutside or an error")
 		defer func() {
 			if value := recover(); value != nil {
-				verdict = fmt.Errorf("the property panicked: %v", value)
+				verdict = fmt.Errorf("the property panicked: %v, at %s", value, PanicPlace(string(debug.Stack())))
 			}
 			done <- verdict
 		}()

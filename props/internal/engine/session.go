@@ -24,6 +24,8 @@ type Settings struct {
 	// Time is the budget, unless it is zero.
 	Time             time.Duration
 	Silence, Startup time.Duration
+	// KeepGoing runs on past a failure, and tells causes apart.
+	KeepGoing bool
 	// Work multiplies the bounds on what a subject may ask.
 	Work     float64
 	Workers  int

@@ -20,8 +20,9 @@ const (
 // A candidate is of no use if it is far slower than the best case. A silence that long
 // is taken for a hang, until the end result is confirmed on the usual terms.
 const (
-	slowdown = 20
-	minFuse  = 250 * time.Millisecond
+	slowdown     = 20
+	hangSlowdown = 2 // since each step of shrinking a hang waits out its fuse
+	minFuse      = 250 * time.Millisecond
 )
 
 // A shrunk case is run again this often, as far as time allows, to see that it repeats.
@@ -58,12 +59,16 @@ func (s *Session[C, E]) Shrink(ctx context.Context, f Failure[C, E], limit time.
 	for _, steps := range s.subject.Cases.Stages() {
 		sh.descend(ctx, steps)
 	}
+	if f.Name == Terminates {
+		sh.pin(ctx)
+	}
 	best, repeatable := sh.confirm(ctx, f.outcome)
 
 	shrunk := s.failure(best, f.property)
 	shrunk.include(f.Also...)
 	shrunk.Repeatable = repeatable
 	shrunk.Index = f.Index
+	shrunk.Cases = f.Cases
 	shrunk.OriginalSize = f.OriginalSize
 	shrunk.Calls = sh.calls
 	return shrunk
@@ -101,14 +106,34 @@ func (s *shrinker[C, E]) improve(ctx context.Context, step Step[C, E]) bool {
 			continue
 		}
 		s.tried[key] = true
-		fuse := max(slowdown*s.best.took, minFuse)
-		if o := s.reproduce(ctx, c, s.terms(min(fuse, s.settings.Silence), fuse)); o != nil {
+		if o := s.reproduce(ctx, c, s.shortTerms()); o != nil {
 			s.best = o
 			s.cost = cost
 			return true
 		}
 	}
 	return false
+}
+
+func (s *shrinker[C, E]) shortTerms() terms {
+	fuse := max(slowdown*s.best.took, minFuse)
+	if s.best.hung() {
+		fuse = max(hangSlowdown*s.best.took, minFuse)
+	}
+	return s.terms(min(fuse, s.settings.Silence), fuse)
+}
+
+// pin writes into the best case what its run was told, which is all there is to show of a
+// run that never ended.
+func (s *shrinker[C, E]) pin(ctx context.Context) {
+	cases := s.subject.Cases
+	pinned := cases.Pin(s.best.c, s.best.evidence)
+	if cases.Key(pinned) == cases.Key(s.best.c) {
+		return
+	}
+	if o := s.reproduce(ctx, pinned, s.shortTerms()); o != nil {
+		s.best = o
+	}
 }
 
 // reproduce returns the outcome of a case if the property fails on it for the same cause.

@@ -38,6 +38,8 @@ type Cases[C, E any] interface {
 	Cost(C) []int
 	// Key is the same for two cases only if they are the same.
 	Key(C) string
+	// Pin returns the case with all that its run was told written into it.
+	Pin(C, E) C
 	// Stages lists the ways to shrink. The steps of each stage are repeated until
 	// none of them helps.
 	Stages() [][]Step[C, E]
@@ -46,9 +48,14 @@ type Cases[C, E any] interface {
 // A Step proposes cases that may be smaller than a failing one.
 type Step[C, E any] func(ctx context.Context, failing C, evidence E) iter.Seq[C]
 
-// A Tier is a class of cases that cost about the same. Tier 0 always runs. Under a
-// time budget each other tier gets a bounded share.
-type Tier uint8
+// A Tier says what a case may cost. Cases of the zero Tier always run. Under a time
+// budget each other class gets a bounded share.
+type Tier struct {
+	Class int
+	// Boundary, unless it is zero, marks one of the few cases that are just past this size.
+	// They get more time than others, until one of their class has not finished in it.
+	Boundary int
+}
 
 // A Profile says what a case is like.
 type Profile struct {

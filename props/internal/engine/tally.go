@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"math/bits"
 	"slices"
 	"time"
 )
@@ -35,6 +36,10 @@ type Tally struct {
 	Time       time.Duration   `json:"nanoseconds"`
 	Properties []PropertyTally `json:"properties"`
 	Coverage   Coverage        `json:"coverage"`
+	// Queries says what the finished cases asked, by their size.
+	Queries []QueryTally `json:"queries_by_size,omitempty"`
+	// Unreported counts the failing cases whose causes were too many to report.
+	Unreported int `json:"unreported,omitempty"`
 	// StoppedEarly says that a failure or an interruption ended the run.
 	StoppedEarly bool `json:"stopped_early"`
 	// Missing says in sentences what was not checked but had to be, and what to do.
@@ -53,6 +58,30 @@ type PropertyTally struct {
 	Failed int    `json:"failed"`
 	// Vacuous says that no case met the premise in a run where some had to.
 	Vacuous bool `json:"vacuous"`
+}
+
+// A QueryTally adds up what was asked in the cases of one range of sizes.
+type QueryTally struct {
+	MinSize int `json:"min_size"`
+	MaxSize int `json:"max_size"`
+	Cases   int `json:"cases"`
+	Queries int `json:"queries"`
+	Symbols int `json:"symbols"`
+	Rounds  int `json:"rounds"`
+}
+
+// addQueries counts a case in the range that ends at the next power of two.
+func (t *Tally) addQueries(size int, c Counts) {
+	maxSize := 1 << bits.Len(uint(max(size, 1)-1))
+	i, found := slices.BinarySearchFunc(t.Queries, maxSize, func(q QueryTally, size int) int { return q.MaxSize - size })
+	if !found {
+		t.Queries = slices.Insert(t.Queries, i, QueryTally{MinSize: maxSize/2 + 1, MaxSize: maxSize})
+	}
+	q := &t.Queries[i]
+	q.Cases++
+	q.Queries += c.Questions
+	q.Symbols += c.Symbols
+	q.Rounds += c.Rounds
 }
 
 // Coverage says what the finished cases were like. The size of a learner's target is that
@@ -101,6 +130,7 @@ func (k *check[C, E]) addToTally(r *result[C, E]) {
 	case finished:
 		t.finished++
 		t.Coverage.add(r.profile, r.shape, r.record)
+		t.addQueries(cmp.Or(r.record.Minimal, r.profile.Size), r.record.Counts)
 		if r.index < k.settings.Given {
 			t.given++
 		}
@@ -129,6 +159,9 @@ func (c *Coverage) add(p Profile, shape string, r Record) {
 func (k *check[C, E]) conclude(interrupted bool) {
 	t, s := &k.tally, k.settings
 	t.Stalls = k.stalls
+	if !slices.ContainsFunc(t.Queries, func(q QueryTally) bool { return q.Queries > 0 }) {
+		t.Queries = nil
+	}
 	t.StoppedEarly = interrupted || k.limit < cmp.Or(s.Cases, math.MaxInt)
 	if t.Verdict() != Pass {
 		return

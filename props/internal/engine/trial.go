@@ -81,11 +81,18 @@ type Record struct {
 	Omitted    int
 	// Stderr is the end of a process's standard error, or the stack of a panic.
 	Stderr string
+	Counts
+}
+
+// Counts says how far a case went, and what it cost.
+type Counts struct {
+	// Minimal, if it is not zero, is the size that the target needed, whatever its own.
+	Minimal int
 	// Longest is the length of the longest counterexample given.
 	Longest int
-	// Minimal, if it is not zero, is the size that the target needed. That is how far
-	// the case went, whatever its own size.
-	Minimal int
+	// Questions and Symbols count all that was asked, repeats too, and Rounds the
+	// equivalence queries.
+	Questions, Symbols, Rounds int
 }
 
 func (t *Trial) record() Record {

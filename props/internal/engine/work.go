@@ -80,6 +80,8 @@ const raiseWork = " (if it really needs so much, raise --work, or Options.Work i
 // which the subject goes round in circles, or passes its bound.
 func (g *Guard) Count(hash uint64, length int) (isNew bool, err error) {
 	g.digest = Mix(g.digest, hash)
+	g.record.Questions++
+	g.record.Symbols += length
 	if _, known := g.asked[hash]; known {
 		g.noteRepeat(hash)
 		if float64(g.repeats) > g.allowance*g.maxRepeats() {
@@ -126,6 +128,7 @@ func (g *Guard) excess(share float64) error {
 // CountRound (for use in Answer) notes an equivalence query by its counterexample.
 func (g *Guard) CountRound(counterexample []int) {
 	g.digest = Hash(g.digest, counterexample)
+	g.record.Rounds++
 	g.record.Longest = max(g.record.Longest, len(counterexample))
 	g.repeats = 0
 	g.news++

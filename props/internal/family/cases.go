@@ -1,18 +1,14 @@
 package family
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"iter"
-	"slices"
 	"sync"
 
 	"pgregory.net/rapid"
 
 	"github.com/nerode/nerode/automata"
-	"github.com/nerode/nerode/automata/field"
 	"github.com/nerode/nerode/props/internal/engine"
 	"github.com/nerode/nerode/props/internal/population"
 	"github.com/nerode/nerode/props/internal/smaller"
@@ -28,14 +24,14 @@ type Cases[C Case[C], E any] struct {
 // Cases returns the source of f's cases.
 func (f Family[C, E]) Cases() *Cases[C, E] { return &Cases[C, E]{family: f} }
 
-// Tier puts all the cases that cost little into tier 0.
+// Tier puts all the cases that cost little into the zero tier.
 func (s *Cases[C, E]) Tier(i int) engine.Tier {
 	p := s.family.Population
-	tier := p.Slot(i).Tier
-	if tier <= population.Small || p.Custom != nil && tier != population.Lengthy {
-		return 0
+	slot := p.Slot(i)
+	if slot.Tier <= population.Small || p.Custom != nil && slot.Tier != population.Lengthy {
+		return engine.Tier{}
 	}
-	return engine.Tier(tier)
+	return engine.Tier{Class: int(slot.Tier), Boundary: slot.Boundary}
 }
 
 // Draw depends on nothing but the seed and i, so a run is the same on any number of cores.
@@ -120,87 +116,4 @@ func (*Cases[C, E]) Cost(c C) []int {
 func (*Cases[C, E]) Key(c C) string {
 	data, _ := stored.Marshal(stored.Heading{}, c.Store()) // its automata were built by package automata
 	return string(data)
-}
-
-// Stages cuts the automata down, looks for smaller ones where cutting is stuck, and
-// then polishes what is left.
-func (s *Cases[C, E]) Stages() [][]engine.Step[C, E] {
-	f := s.family
-	cutting := slices.Concat(
-		Edits[C, E](smaller.Minimal),
-		f.Plainer,
-		Edits[C, E](smaller.FewerStates, smaller.MergedStates, smaller.FewerSymbols, smaller.PlainNames),
-	)
-	if f.Population.Custom == nil { // a user's generator says which fields the subject has
-		cutting = append(cutting, Edits[C, E](smaller.OtherField(f.Population.UsableFields()))...)
-	}
-	return [][]engine.Step[C, E]{
-		cutting,
-		slices.Concat(cutting, f.Trades),
-		slices.Concat(cutting, []engine.Step[C, E]{s.redraw()}),
-		slices.Concat(cutting, f.Polish, Edits[C, E](smaller.LowerEntries)),
-	}
-}
-
-// Edits returns the steps that edit only the automata of a case.
-func Edits[C Case[C], E any](edits ...smaller.Step) (steps []engine.Step[C, E]) {
-	for _, edit := range edits {
-		steps = append(steps, func(ctx context.Context, c C, _ E) iter.Seq[C] {
-			return func(yield func(C) bool) {
-				for e := range edit(ctx, c.Automata()) {
-					if !yield(c.Edited(e)) {
-						return
-					}
-				}
-			}
-		})
-	}
-	return steps
-}
-
-// redraws is how many fresh cases the shrinker draws. It runs only the smaller ones.
-const redraws = 600
-
-// redraw returns the step that yields fresh cases, smallest first. Edits can get stuck
-// where a small case of another shape also fails, and seldom stay within a narrow class.
-func (s *Cases[C, E]) redraw() engine.Step[C, E] {
-	var fresh []C
-	return func(_ context.Context, failing C, _ E) iter.Seq[C] {
-		if fresh == nil {
-			fresh = s.drawSmaller(failing)
-		}
-		return slices.Values(fresh)
-	}
-}
-
-// drawSmaller gives half of its cases the rest of the failing one, such as its teacher.
-func (s *Cases[C, E]) drawSmaller(failing C) []C {
-	p, target := s.family.Population, failing.Automata()[0]
-	fresh := []C{}
-	if len(p.Given) > 0 || target.Size() < 2 {
-		return fresh
-	}
-	if p.Custom == nil {
-		p.Limits = p.Within(population.Limits{MaxStates: target.Size(), MaxDimension: target.Size()})
-		if w, ok := target.(*automata.Weighted); ok {
-			p.Fields = []field.Field{w.Field()}
-		}
-	}
-	tiers := []population.Tier{population.Tiny, population.Small, population.Small}
-	for i := range redraws {
-		slot := population.Slot{Kind: target.Kind(), Tier: tiers[i%len(tiers)], Index: i / len(tiers)}
-		c, _, err := s.example(p, slot, engine.Mix(0, uint64(i)))
-		if err != nil {
-			break
-		}
-		if i%2 == 0 {
-			c = failing.Edited(smaller.Edit{Automata: c.Automata()})
-		}
-		fresh = append(fresh, c)
-	}
-	slices.SortStableFunc(fresh, func(a, b C) int {
-		first, second := s.Profile(a), s.Profile(b)
-		return cmp.Or(cmp.Compare(first.Size, second.Size), cmp.Compare(first.Symbols, second.Symbols))
-	})
-	return fresh
 }

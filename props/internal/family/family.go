@@ -64,9 +64,13 @@ type Family[C Case[C], E any] struct {
 	// DefaultCases is the length of a default run of a Go function.
 	DefaultCases int
 
-	// Plainer shrinks the rest of a case from the start, Trades gives up something of it
-	// for smaller automata, and Polish shrinks it once the automata are small.
-	Plainer, Trades, Polish []engine.Step[C, E]
+	// Plainer shrinks the rest of a case from the start, and Polish once the automata are small.
+	Plainer, Polish []engine.Step[C, E]
+	// Trades, if not nil, returns versions of a case whose rest is less plain, and may make
+	// up for smaller automata.
+	Trades func(C, E) []C
+	// Pin, if not nil, returns the case with all that its run was told written into it.
+	Pin func(C, E) C
 	// Show returns what the report on a failure shows of a run.
 	Show func(C, E) report.Exhibit
 }

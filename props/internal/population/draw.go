@@ -36,6 +36,9 @@ func (p Population) Draw(t *rapid.T, slot Slot) (Draft, error) {
 	case p.Custom != nil:
 		d.Shape = "custom"
 		d.Target, err = p.drawCustom(t)
+	case slot.Tier.IsBoundary():
+		d.Shape = "boundary"
+		d.Target = p.drawBoundary(t, slot)
 	default:
 		d.Target, d.Shape = p.drawUsual(t, slot)
 	}

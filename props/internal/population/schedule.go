@@ -5,6 +5,7 @@ import (
 
 	"github.com/nerode/nerode/automata"
 	"github.com/nerode/nerode/props/gen"
+	"github.com/nerode/nerode/props/internal/model"
 )
 
 // A Tier is a class of cases that cost about the same.
@@ -18,7 +19,14 @@ const (
 	Lengthy // small, with counterexamples of hundreds of symbols
 	Large
 	Huge
+	// The boundary cases, which are just past a power of two in one respect.
+	PastStates
+	PastSymbols
+	PastLength
 )
+
+// IsBoundary reports whether t is that of boundary cases.
+func (t Tier) IsBoundary() bool { return t >= PastStates }
 
 // A span is the least and the most of something.
 type span struct{ low, high int }
@@ -38,6 +46,9 @@ type Slot struct {
 	// Index picks the tiny automaton, or the given target. It is negative if that is
 	// left to chance.
 	Index int
+	// Boundary and Variant describe a boundary case.
+	Boundary int
+	Variant  Variant
 }
 
 // The schedule repeats a round of five cases: two tiny, two small, and one that is
@@ -64,9 +75,16 @@ func (p Population) Slot(i int) Slot {
 	if len(p.Given) > 0 {
 		return Slot{Tier: Small, Index: i % len(p.Given)}
 	}
-	position := i / len(p.Kinds)
+	kind, position := p.Kinds[i%len(p.Kinds)], i/len(p.Kinds)
+	if since := position - firstBoundary; since >= 0 && p.Custom == nil {
+		done := (since + boundaryInterval - 1) / boundaryInterval
+		if since%boundaryInterval == 0 && done < boundaryCases {
+			return p.boundarySlot(kind, done)
+		}
+		position -= min(done, boundaryCases)
+	}
 	round, place := position/roundLength, position%roundLength
-	slot := Slot{Kind: p.Kinds[i%len(p.Kinds)], Tier: Small}
+	slot := Slot{Kind: kind, Tier: Small}
 	switch {
 	case place < tinyInRound:
 		slot.Tier = Tiny
@@ -91,6 +109,13 @@ func (p Population) DrawSlot(t *rapid.T) Slot {
 	if len(p.Given) > 0 {
 		return Slot{Tier: Small, Index: rapid.IntRange(0, len(p.Given)-1).Draw(t, "target")}
 	}
-	tiers := gen.Among(Tiny, Tiny, Tiny, Small, Small, Small, Small, Small, Small, Small, Small, Medium, Medium, Medium, Lengthy, Large)
-	return Slot{Kind: gen.Among(p.Kinds...).Draw(t, "kind"), Tier: tiers.Draw(t, "tier"), Index: -1}
+	kind := gen.Among(p.Kinds...).Draw(t, "kind")
+	tier := gen.Among(
+		Tiny, Tiny, Tiny, Small, Small, Small, Small, Small, Small, Small,
+		Medium, Medium, Medium, Lengthy, Large, PastStates,
+	).Draw(t, "tier")
+	if tier == PastStates && p.Custom == nil { // it stands for all the boundary cases
+		return p.boundarySlot(kind, gen.Among(model.UpTo(boundaryCases)...).Draw(t, "boundary"))
+	}
+	return Slot{Kind: kind, Tier: tier, Index: -1}
 }

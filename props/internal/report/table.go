@@ -28,6 +28,22 @@ func Tables(tallies []engine.Tally, invariants []Invariant, verbose bool) string
 	return strings.Join(slices.DeleteFunc(tables, func(text string) bool { return text == "" }), "\n")
 }
 
+// Queries returns the mean cost of a case, by the size of its target.
+func Queries(tallies []engine.Tally) string {
+	return table("subject\tsize\tcases\tmean queries\tsymbols\trounds", func(w io.Writer) {
+		for _, t := range tallies {
+			for _, q := range t.Queries {
+				sizes := fmt.Sprintf("%d-%d", q.MinSize, q.MaxSize)
+				if q.MinSize == q.MaxSize {
+					sizes = fmt.Sprint(q.MaxSize)
+				}
+				mean := func(total int) float64 { return float64(total) / float64(q.Cases) }
+				fmt.Fprintf(w, "%s\t%s\t%d\t%.1f\t%.1f\t%.1f\n", t.Name, sizes, q.Cases, mean(q.Queries), mean(q.Symbols), mean(q.Rounds))
+			}
+		}
+	})
+}
+
 // table aligns rows under a header, or returns "" if there are none.
 func table(header string, writeRows func(io.Writer)) string {
 	var rows, aligned strings.Builder
@@ -85,25 +101,25 @@ func Finished(t engine.Tally, verbose bool) string {
 	c := t.Coverage
 	text := "none"
 	if len(c.Shapes) > 0 {
-		text = fmt.Sprintf("up to size %d, %s", c.MaxSize, count(c.MaxSymbols, "symbol"))
+		text = fmt.Sprintf("up to size %d, %s", c.MaxSize, Count(c.MaxSymbols, "symbol"))
 	}
 	if c.MaxCounterexample > 0 {
 		text += fmt.Sprintf(", counterexamples of %d", c.MaxCounterexample)
 	}
-	if verbose {
-		text += "; " + count(len(c.Shapes), "shape")
+	if verbose && len(c.Shapes) > 0 {
+		text += "; " + Count(len(c.Shapes), "shape")
 		if len(c.Fields) > 0 {
-			text += ", " + count(len(c.Fields), "field")
+			text += ", " + Count(len(c.Fields), "field")
 		}
 		if len(c.Teachers) > 0 {
 			text += "; " + strings.Join(slices.Sorted(maps.Keys(c.Teachers)), ", ")
 		}
 	}
 	if t.Inconclusive > 0 {
-		text += "; " + count(t.Inconclusive, "slow case") + " stopped"
+		text += "; " + Count(t.Inconclusive, "slow case") + " stopped"
 	}
 	if t.Stalls > 0 {
-		text += "; " + count(t.Stalls, "stall")
+		text += "; " + Count(t.Stalls, "stall")
 	}
 	var unmet []string
 	for _, p := range t.Properties {
@@ -117,7 +133,8 @@ func Finished(t engine.Tally, verbose bool) string {
 	return text
 }
 
-func count(n int, thing string) string {
+// Count writes a number of things, in the singular or the plural.
+func Count(n int, thing string) string {
 	if n == 1 {
 		return "1 " + thing
 	}

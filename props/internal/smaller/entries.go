@@ -45,8 +45,35 @@ func replaceEach[T any](places []*T, replacements func(T) []T, offer func() bool
 	return true
 }
 
-func plainerWeights(f field.Field, _ field.Element) []field.Element {
-	return []field.Element{f.Int(0), f.Int(1), f.Int(-1), f.Int(2)}
+// plainerWeights returns the small integers, and then w with a shorter numerator or
+// denominator.
+func plainerWeights(f field.Field, w field.Element) []field.Element {
+	weights := []field.Element{f.Int(0), f.Int(1), f.Int(-1), f.Int(2)}
+	add := func(numerator, denominator *big.Int) {
+		if weight, err := f.Rat(new(big.Rat).SetFrac(numerator, denominator)); err == nil {
+			weights = append(weights, weight)
+		}
+	}
+	r := w.Rat()
+	for _, denominator := range shorter(r.Denom()) {
+		add(r.Num(), denominator)
+	}
+	for _, numerator := range shorter(r.Num()) {
+		add(numerator, r.Denom())
+	}
+	return weights
+}
+
+// shorter returns the magnitude of n with all but one of its bits dropped, then half of
+// them, a quarter and so on. Each stays odd, so that it is not zero, and has a low bit
+// for a float to lose.
+func shorter(n *big.Int) (numbers []*big.Int) {
+	for dropped := n.BitLen() - 1; dropped > 0; dropped /= 2 {
+		number := new(big.Int).Abs(n)
+		number.Rsh(number, uint(dropped))
+		numbers = append(numbers, number.SetBit(number, 0, 1))
+	}
+	return numbers
 }
 
 // A Cost says how hard automata are to read, by the parts that the steps can lower.

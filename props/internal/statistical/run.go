@@ -43,8 +43,9 @@ const (
 	maxStates  = 150
 )
 
-// defaultCases is about a second's work for a fast learner.
-const defaultCases = 1000
+// defaultCases is a few seconds' work for a fast learner. A fault at a threshold may
+// show in only one case of a thousand.
+const defaultCases = 10_000
 
 // Family returns the subject for a learner. A second run of a case goes to repeat.
 func Family(learn, repeat learners.StatisticalLearner) family.Family[Case, Run] {

@@ -16,7 +16,7 @@ import (
 )
 
 // ErrOtherSubject is wrapped by the error for a case that a subject cannot run.
-var ErrOtherSubject = errors.New("the case is for another sort of subject")
+var ErrOtherSubject = errors.New("the case is not one for this subject")
 
 // A Case is everything that one run of a subject depends on.
 type Case struct {

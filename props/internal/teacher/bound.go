@@ -6,6 +6,7 @@ import (
 
 	"github.com/nerode/nerode/automata"
 	"github.com/nerode/nerode/props/internal/engine"
+	"github.com/nerode/nerode/props/internal/report"
 )
 
 // generosity is how many times the work of a plain, wasteful learner any learner may do.
@@ -44,7 +45,8 @@ func (r *Recorder) checkProgress(hypothesis automata.Automaton) error {
 		return nil
 	}
 	r.unheeded++
-	if last := r.Rounds[len(r.Rounds)-1].Counterexample; last != nil {
+	last := r.Rounds[len(r.Rounds)-1].Counterexample
+	if last != nil {
 		value, _ := hypothesis.Value(last.Word) // they share their alphabet
 		if value.Equal(last.Value) {
 			r.unheeded = 0
@@ -53,7 +55,12 @@ func (r *Recorder) checkProgress(hypothesis automata.Automaton) error {
 	n, s := r.problem.MaxStates, r.problem.Alphabet.Len()
 	switch {
 	case r.unheeded > unheededPerState*n+freeUnheeded+r.Longest:
-		return fmt.Errorf("it learns nothing from counterexamples: %d hypotheses in a row were wrong on the one before", r.unheeded)
+		const format = "it learns nothing from counterexamples: %d times in a row, its next hypothesis was still wrong on the last one"
+		err := fmt.Errorf(format, r.unheeded)
+		if last == nil {
+			return err
+		}
+		return report.OnWord(err, last.Word, hypothesis)
 	case len(r.Rounds) > generosity*(n+1)*(n+1)*(s+1):
 		return fmt.Errorf("it never stops proposing: %d hypotheses are far more than a target of this size needs", len(r.Rounds))
 	}

@@ -3,7 +3,9 @@ package truth
 import (
 	"context"
 	"math"
+	"slices"
 
+	"github.com/nerode/nerode/automata"
 	"github.com/nerode/nerode/learners"
 	"github.com/nerode/nerode/learners/statistical"
 )
@@ -34,9 +36,39 @@ const (
 // exact whatever the noise. It is zero if P is rank-deficient, or too large to analyse.
 func (t *Truth) SafeTolerance() float64 { return t.safeTolerance() }
 
+// Thresholds returns the tolerances near which a learner's decisions change: where noise
+// can first hide the lightest state, and where that is as light as the noise, under no
+// suffix and under its best one; and where the error bound reaches ½.
+func (t *Truth) Thresholds() []float64 {
+	thresholds := []float64{t.Lightest / 2, t.Lightest}
+	if t.SafeTolerance() == 0 {
+		return thresholds
+	}
+	dimmest := 1.0
+	for _, column := range transpose(t.paperRows()) {
+		dimmest = min(dimmest, slices.Max(column))
+	}
+	return append(thresholds, dimmest/2, dimmest, t.roundingTolerance())
+}
+
+// roundingTolerance returns the τ at which the error bound for the true P reaches ½.
+func (t *Truth) roundingTolerance() float64 {
+	_, inverseNorm := condition(t.paperRows())
+	return safeError / errorBound(1, t.maxSources, inverseNorm)
+}
+
+// EdgeTolerance returns about the greatest τ that is [Truth.Solvable]. It is zero where
+// [Truth.SafeTolerance] is.
+func (t *Truth) EdgeTolerance() float64 {
+	if t.SafeTolerance() == 0 {
+		return 0
+	}
+	return min(t.Lightest/2, t.roundingTolerance())
+}
+
 // Solvable reports whether least squares must recover the whole closed component from
 // this oracle: every recurrent state stands out from the noise, and the error bound is
-// below ½, for the paper's suffixes or for those of the fit. The fit may be nil.
+// below ½, for the suffixes of the fit or, if that is nil, for the paper's.
 func (t *Truth) Solvable(ctx context.Context, oracle learners.Oracle, fit *learners.Fit) bool {
 	tau := oracle.Problem().Tolerance
 	switch {
@@ -44,10 +76,16 @@ func (t *Truth) Solvable(ctx context.Context, oracle learners.Oracle, fit *learn
 		return false
 	case tau < t.SafeTolerance():
 		return true
-	case fit == nil:
+	case fit == nil && t.SafeTolerance() == 0:
 		return false
 	}
-	rows, err := estimate(ctx, oracle, fit.Suffixes, t.Component)
+	var suffixes []automata.Word
+	if fit != nil {
+		suffixes = fit.Suffixes
+	} else {
+		suffixes = statistical.Suffixes(t.Machine.Size(), t.Machine.Alphabet().Len())
+	}
+	rows, err := estimate(ctx, oracle, suffixes, t.Component)
 	if err != nil {
 		return false
 	}

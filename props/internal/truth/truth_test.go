@@ -142,8 +142,11 @@ func TestWhatIsOutsideThePremises(t *testing.T) {
 	}
 	oracle := oracleOf(t, toy(), 1.1*known.SafeTolerance())
 	fit := must(statistical.LeastSquares(ctx, oracle)).Fit
-	if known.Solvable(ctx, oracle, nil) || !known.Solvable(ctx, oracle, fit) {
-		t.Error("just above the safe tolerance, only a fit should show that the toy is solvable")
+	if !known.Solvable(ctx, oracle, nil) || !known.Solvable(ctx, oracle, fit) {
+		t.Error("just above the safe tolerance, the oracle's answers should show that the toy is solvable")
+	}
+	if known.Solvable(ctx, oracleOf(t, toy(), 1.5*known.EdgeTolerance()), nil) {
+		t.Error("the toy is solvable well past its edge")
 	}
 	if known.Solvable(ctx, oracle, &learners.Fit{Suffixes: []automata.Word{{7}}}) {
 		t.Error("a fit that is nonsense shows that the toy is solvable")

@@ -1,0 +1,171 @@
+package props_test
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"pgregory.net/rapid"
+
+	"github.com/nerode/nerode/automata"
+	"github.com/nerode/nerode/automata/field"
+	"github.com/nerode/nerode/learners"
+	"github.com/nerode/nerode/learners/hankel"
+	"github.com/nerode/nerode/learners/lstar"
+	"github.com/nerode/nerode/props"
+	"github.com/nerode/nerode/props/gen"
+)
+
+// The tests in this file are of how far a run reaches, and of what it makes of a failure.
+
+func TestEveryBoundaryIsPassedEarly(t *testing.T) {
+	t.Parallel()
+	const early = 65 // cases
+	for kind, learn := range map[automata.Kind]learners.Learner{
+		automata.DFA: lstar.Learn, automata.Moore: lstar.Learn, automata.Mealy: lstar.Learn, automata.Multiplicity: hankel.Learn,
+	} {
+		var mu sync.Mutex
+		seen := map[string]bool{}
+		s := props.With(props.Learner("mine", learn, kind), "look", func(r props.Run) error {
+			mu.Lock()
+			defer mu.Unlock()
+			seen[fmt.Sprint("states ", r.Minimal)] = true
+			seen[fmt.Sprint("symbols ", r.Target.Alphabet().Len())] = true
+			if r.Teacher.Style == learners.Late && r.Longest > r.Teacher.Length {
+				seen[fmt.Sprint("length ", r.Teacher.Length)] = true
+			}
+			return nil
+		})
+		check(t, s, props.Options{Cases: early})
+		for _, past := range []int{9, 17, 33, 65, 129, 257} {
+			for _, what := range []string{"states", "symbols", "length"} {
+				isTooDear := kind == automata.Multiplicity && what == "states" && past > 65
+				if !seen[fmt.Sprint(what, " ", past)] && !isTooDear {
+					t.Errorf("%s: no case has %s %d among %v", kind, what, past, slices.Sorted(maps.Keys(seen)))
+				}
+			}
+		}
+	}
+}
+
+// crashingOn learns, and then panics with what fault says of the result, unless that is "".
+func crashingOn(fault func(automata.Automaton) string) props.Subject {
+	return props.Learner("mine", func(ctx context.Context, t learners.Teacher) (automata.Automaton, error) {
+		learned, err := lstar.Learn(ctx, t)
+		if err == nil && fault(learned) != "" {
+			panic(fault(learned))
+		}
+		return learned, err
+	}, automata.DFA)
+}
+
+func TestKeepGoingReportsEachCauseOnce(t *testing.T) {
+	t.Parallel()
+	s := crashingOn(func(a automata.Automaton) string {
+		switch {
+		case a.Alphabet().Len() > 4:
+			return fmt.Sprintf("no room for %d symbols", a.Alphabet().Len())
+		case a.Size() > 2:
+			return fmt.Sprintf("state %d is lost", a.Size())
+		}
+		return ""
+	})
+	failureOf(t, check(t, s, props.Options{Cases: 100}), "no-crash")
+
+	report := check(t, s, props.Options{Cases: 100, KeepGoing: true})
+	var causes []string
+	failed := 0
+	for _, f := range report.Failures {
+		causes = append(causes, f.Fixture.Cause)
+		failed += f.Cases
+	}
+	slices.Sort(causes)
+	want := []string{"it panicked: no room for 5 symbols", "it panicked: state 3 is lost"}
+	if tally := report.Subjects[0]; !slices.Equal(causes, want) || tally.Cases != 100 || failed != tally.Properties[0].Failed {
+		t.Error(report)
+	}
+}
+
+func hangingAfterTwoRounds(ctx context.Context, t learners.Teacher) (automata.Automaton, error) {
+	learned, err := lstar.Learn(ctx, learners.NewMeter(t, learners.Budget{Rounds: 2}))
+	if errors.Is(err, learners.ErrBudget) {
+		<-ctx.Done()
+	}
+	return learned, err
+}
+
+func TestAHangIsShrunkAndKeepsItsCounterexamples(t *testing.T) {
+	t.Parallel()
+	s := props.Learner("mine", hangingAfterTwoRounds, automata.DFA)
+	s = props.On(s, gen.Counters(automata.DFA, gen.Size{MinStates: 100, MaxStates: 120, MaxSymbols: 2}), nil)
+	f := failureOf(t, check(t, s, props.Options{Silence: shortSilence / 2}), "terminates")
+	if f.OriginalSize < 100 || f.Fixture.Target.Size() > 6 || !strings.Contains(string(must(f.Fixture.MarshalJSON())), `"words"`) {
+		t.Errorf("%s\n%s", f, must(f.Fixture.MarshalJSON()))
+	}
+}
+
+func TestKeepGoingPassesAHang(t *testing.T) {
+	t.Parallel()
+	s := props.Learner("mine", func(ctx context.Context, t learners.Teacher) (automata.Automaton, error) {
+		if t.Problem().Alphabet.Len() > 8 {
+			panic("too many symbols")
+		}
+		return hangingAfterTwoRounds(ctx, t)
+	}, automata.DFA)
+	report := check(t, s, props.Options{Cases: 40, KeepGoing: true, Silence: shortSilence / 2})
+	if len(report.Failures) != 2 || report.Subjects[0].Cases != 40 {
+		t.Error(report)
+	}
+}
+
+func TestTheShrinkerTradesStatesForLength(t *testing.T) {
+	t.Parallel()
+	deep := gen.IdlingCounters(automata.DFA, field.Q(), gen.Size{MinStates: 80, MaxStates: 80, MinSymbols: 2, MaxSymbols: 2})
+	s := props.Learner("mine", plainLearner("only 64 symbols are read", false), automata.DFA)
+	s = props.TaughtBy(props.On(s, deep, nil), rapid.Just(gen.Teacher{}))
+	if f := check(t, s, props.Options{}).Failures[0]; f.Fixture.Target.Size() > 4 {
+		t.Error(f)
+	}
+}
+
+func TestLargeNumeratorsShrink(t *testing.T) {
+	t.Parallel()
+	q := field.Q()
+	huge := must(q.Parse("1234567890123456789012345678901234567891/1000000000007"))
+	target := must(automata.NewWeighted(automata.Weights{
+		Field: q, Alphabet: automata.Letters(1), Dimension: 1,
+		Initial: q.Ints(1), Matrices: [][]field.Vector{{q.Ints(0)}}, Final: q.Vector(huge),
+	}))
+	s := props.With(props.Claims("mine", automata.Multiplicity), "fits-16-bits", func(s props.Sample) error {
+		if weight := must(s.Target.Value(nil)).Weight().Rat(); weight.Num().BitLen() > 16 {
+			return fmt.Errorf("the empty word weighs %s", weight.RatString())
+		}
+		return nil
+	})
+	f := failureOf(t, check(t, s, props.Options{Targets: []automata.Automaton{target}, Fields: []field.Field{q}}), "fits-16-bits")
+	if weight := must(f.Fixture.Target.Value(nil)).Weight().Rat(); weight.Num().BitLen() != 17 || !weight.IsInt() {
+		t.Error(f)
+	}
+}
+
+func TestQueriesAreCountedBySize(t *testing.T) {
+	t.Parallel()
+	asksTwo := func(ctx context.Context, teacher learners.Teacher) (automata.Automaton, error) {
+		_, err := teacher.Membership(ctx, learners.Words(automata.Word{0}, automata.Word{0, 0}))
+		return counter(teacher.Problem().MaxStates), err
+	}
+	s := props.TaughtBy(props.Learner("mine", asksTwo, automata.DFA), rapid.Just(gen.Teacher{}))
+	report := check(t, s, props.Options{Cases: 6, Time: time.Minute, Targets: []automata.Automaton{counter(2), counter(3), counter(4)}})
+	want := "subject  size  cases  mean queries  symbols  rounds\n" +
+		"mine     2     2      2.0           3.0      0.0\n" +
+		"mine     3-4   4      2.0           3.0      0.0\n"
+	if got := report.Queries(); got != want {
+		t.Errorf("got\n%swant\n%s", got, want)
+	}
+}
