@@ -121,7 +121,8 @@ def encode(machine, kind, alphabet):
     """Returns the reachable part of a machine in nerode/1."""
 
     def row(cells, convert):
-        cells = {str(symbol): convert(cell) for symbol, cell in cells.items()}  # the DOT reader makes 1 of "1"
+        # The DOT reader turns a label of digits into an int.
+        cells = {str(symbol): convert(cell) for symbol, cell in cells.items()}
         return [cells.get(symbol) for symbol in alphabet]
 
     states = reachable(machine)
