@@ -8,6 +8,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/nerode/nerode/automata"
 	"github.com/nerode/nerode/props/internal/engine"
 	"github.com/nerode/nerode/props/internal/family"
 	"github.com/nerode/nerode/props/internal/population"
@@ -133,6 +134,11 @@ func (o opened[C, E]) try(t *rapid.T) (*Failure, error) {
 	return o.publish(f), err
 }
 
+func isPartial(a automata.Automaton) bool {
+	m, ok := a.(*automata.Machine)
+	return ok && !m.IsComplete()
+}
+
 // publish returns the engine's failure as users see it, or nil for nil.
 func (o opened[C, E]) publish(f *engine.Failure[C, E]) *Failure {
 	if f == nil {
@@ -144,10 +150,11 @@ func (o opened[C, E]) publish(f *engine.Failure[C, E]) *Failure {
 			Cause: report.Printable(f.Cause.Error()), NotRepeatable: !f.Repeatable,
 		},
 		Also: f.Also, Stderr: report.Printable(f.Stderr),
-		Index: f.Index, OriginalSize: f.OriginalSize, Calls: f.Calls, Cases: f.Cases,
+		Index: f.Index, OriginalSize: f.OriginalSize, Calls: f.Calls, Cases: f.Cases, Elapsed: f.Elapsed,
 
 		plan: o.plan, waivable: f.Waivable, signature: f.Signature(), description: family.Describe(f.Case), record: f.Record,
 	}
+	published.isPartial = slices.ContainsFunc(f.Case.Automata(), isPartial)
 	if f.Breach != nil {
 		published.breach = report.Printable(f.Breach.Error())
 	}

@@ -32,6 +32,8 @@ type Failure struct {
 	Index        int `json:"index"`
 	OriginalSize int `json:"original_size"`
 	Calls        int `json:"calls"`
+	// Elapsed is how long the run took to find the first failing case.
+	Elapsed time.Duration `json:"nanoseconds,omitempty"`
 	// Cases counts those that failed for this cause before the run ended.
 	Cases int `json:"cases,omitempty"`
 	// Dir is the failure's folder, and Replay the way to run it again.
@@ -39,6 +41,7 @@ type Failure struct {
 	Replay string `json:"replay,omitempty"`
 
 	plan        *plan
+	isPartial   bool // a machine of the case is
 	waivable    bool
 	breach      string // what ended the case, if that is not the cause
 	signature   string // the same for failures of one cause
@@ -78,8 +81,8 @@ func (f *Failure) explain(exhibit report.Exhibit, mismatch report.Mismatch) {
 	f.Witness = &Witness{target.Alphabet().Format(f.word), value(target), value(f.exhibit.Hypothesis)}
 }
 
-// concerns reports whether a property is the one that failed, or fails with it.
-func (f *Failure) concerns(property string) bool {
+// Concerns reports whether a property is the one that failed, or fails with it.
+func (f *Failure) Concerns(property string) bool {
 	return f.Fixture.Property == property || slices.Contains(f.Also, property)
 }
 
@@ -107,6 +110,9 @@ func (f *Failure) facts() page.Facts {
 		add("witness", "%s", w.Word)
 		add("target", "%s", w.Want)
 		add("hypothesis", "%s", w.Got)
+	}
+	if f.isPartial && f.plan.population.Partial {
+		add("partial", "a transition is missing; if the subject needs complete machines, add --complete (in Go, Options.Complete)")
 	}
 	if f.waivable && !slices.Contains(f.plan.Require, f.Fixture.Property) {
 		add("waive", "%s", f.plan.howToWaive(append([]string{f.Fixture.Property}, without(f.Also, f.plan.Require)...)))

@@ -82,7 +82,8 @@ func TestKeepGoingReportsEachCauseOnce(t *testing.T) {
 	var causes []string
 	failed := 0
 	for _, f := range report.Failures {
-		causes = append(causes, f.Fixture.Cause)
+		cause, _, _ := strings.Cut(f.Fixture.Cause, ", at reach_test.go:")
+		causes = append(causes, cause)
 		failed += f.Cases
 	}
 	slices.Sort(causes)

@@ -23,6 +23,15 @@ const (
 	Fail = engine.Fail
 )
 
+// How a property fared, in a [SubjectReport].
+const (
+	Held          = engine.Held
+	Failed        = engine.Failed
+	StoppedEarly  = engine.StoppedEarly  // it held, but the run was cut short
+	NotApplicable = engine.NotApplicable // no case met its premise, and none had to
+	Vacuous       = engine.Vacuous       // no case met its premise, and some had to
+)
+
 // A Report is the result of [Check].
 type Report struct {
 	Seed     uint64          `json:"seed"`
@@ -41,7 +50,7 @@ type Report struct {
 //	Inconclusive int           // cases that were stopped for being slow
 //	Stalls       int           // times that the subject was silent for too long
 //	Time         time.Duration
-//	Properties                 // for each its Name, and the cases that Met its premise and that Failed
+//	Properties                 // for each its Name, its Result, and the cases that Met its premise and that Failed
 //	Coverage                   // of the finished cases: MaxSize, MaxSymbols, MaxCounterexample, Shapes, Teachers, Fields
 //	Queries                    // for each range of sizes its Cases, and their Queries, Symbols and Rounds
 //	StoppedEarly bool          // a failure or an interruption ended the run

@@ -10,10 +10,8 @@ import (
 	"path/filepath"
 	"strconv"
 	"strings"
-	"sync"
 	"testing"
 
-	"github.com/nerode/nerode/props/internal/engine"
 	"github.com/nerode/nerode/props/internal/report"
 )
 
@@ -36,22 +34,23 @@ func Test(t *testing.T, s Subject, o Options) {
 		t.Fatal(err)
 	}
 	replayFolder(t, s, "testdata", o)
-	// The cases run when the first property is selected, so a fixture can be replayed alone.
-	check := sync.OnceValue(func() *Report { return checkUnder(t, s, o) })
+	var result *Report
 	for i, claim := range plans[0].claims {
 		t.Run(claim.Name, func(t *testing.T) {
-			result := check()
-			if len(result.Subjects) == 0 {
-				t.Skip("the check could not start")
+			if result == nil { // the cases run only if a property is selected, so a fixture can be replayed alone
+				result, err = Check(t.Context(), o, s)
 			}
-			testProperty(t, result.Subjects[0].Properties[i], result)
+			testProperty(t, i, result)
 		})
+	}
+	if result != nil {
+		testVerdict(t, result, err)
 	}
 }
 
-// checkUnder runs the cases, and fails the test unless they pass.
-func checkUnder(t *testing.T, s Subject, o Options) *Report {
-	result, err := Check(t.Context(), o, s)
+// testVerdict fails the test unless the check has passed.
+func testVerdict(t *testing.T, result *Report, err error) {
+	t.Helper()
 	for _, f := range result.Failures {
 		t.Errorf("seed %d\n%s", result.Seed, f)
 	}
@@ -67,25 +66,28 @@ func checkUnder(t *testing.T, s Subject, o Options) *Report {
 	if !result.Passed() {
 		t.Fail()
 	}
-	return result
 }
 
-func testProperty(t *testing.T, p engine.PropertyTally, result *Report) {
+func testProperty(t *testing.T, i int, result *Report) {
+	if len(result.Subjects) == 0 {
+		t.Skip("the check could not start")
+	}
 	tally := result.Subjects[0]
-	switch text := report.Result(p, tally.StoppedEarly); text {
-	case report.Failed:
+	p := tally.Properties[i]
+	switch p.Result {
+	case Failed:
 		for _, f := range result.Failures {
-			if f.concerns(p.Name) && f.Fixture.Property != p.Name {
+			if f.Concerns(p.Name) && f.Fixture.Property != p.Name {
 				t.Fatalf("it fails where %s does", f.Fixture.Property)
 			}
 		}
 		t.Fatalf("it failed on %d of %d cases", p.Failed, tally.Cases)
-	case report.Vacuous:
-		t.Fatal(text)
-	case report.StoppedEarly:
-		t.Skipf("%s, after %s", text, report.Count(tally.Cases, "case"))
-	case report.NotApplicable:
-		t.Skipf("%s: no case met its premise", text)
+	case Vacuous:
+		t.Fatal(p.Result)
+	case StoppedEarly:
+		t.Skipf("%s, after %s", p.Result, report.Count(tally.Cases, "case"))
+	case NotApplicable:
+		t.Skipf("%s: no case met its premise", p.Result)
 	}
 	t.Logf("%d of %d cases met its premise", p.Met, tally.Cases)
 }

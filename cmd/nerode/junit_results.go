@@ -36,21 +36,18 @@ func (d *junitDocument) addReport(report *props.Report) {
 func propertyCase(subject props.SubjectReport, i int, all []*props.Failure) junitCase {
 	p := subject.Properties[i]
 	failures := slices.DeleteFunc(slices.Clone(all), func(f *props.Failure) bool {
-		concerns := f.Fixture.Property == p.Name || slices.Contains(f.Also, p.Name)
-		return f.Fixture.Subject != subject.Name || !concerns
+		return f.Fixture.Subject != subject.Name || !f.Concerns(p.Name)
 	})
 	c := junitCase{Name: p.Name}
 	switch {
 	case len(failures) > 0:
 		c.Failure = describeFailures(failures)
-	case p.Failed > 0:
+	case p.Result == props.Failed:
 		c.Failure = &junitOutcome{Message: fmt.Sprintf("it failed on %d of %d cases", p.Failed, subject.Cases)}
-	case p.Vacuous:
-		c.Error = &junitOutcome{Message: "INCOMPLETE: no case met its premise"}
-	case subject.StoppedEarly:
-		c.Skipped = &junitOutcome{Message: "stopped early"}
-	case p.Met == 0:
-		c.Skipped = &junitOutcome{Message: "not applicable: no case met its premise"}
+	case p.Result == props.Vacuous:
+		c.Error = &junitOutcome{Message: p.Result.String()}
+	case p.Result != props.Held:
+		c.Skipped = &junitOutcome{Message: p.Result.String()}
 	default:
 		c.Output = fmt.Sprintf("%d of %d cases met its premise", p.Met, subject.Cases)
 	}

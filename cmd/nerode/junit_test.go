@@ -63,6 +63,7 @@ func TestJUnitPassesOnlyAPropertyThatHeldOnSomeCase(t *testing.T) {
 	if err := json.Unmarshal([]byte(tally), &subject); err != nil {
 		t.Fatal(err)
 	}
+	subject.Properties[1].Result = props.Failed
 	if c := propertyCase(subject, 0, nil); c.Skipped == nil {
 		t.Errorf("a property that is not applicable gives %+v", c)
 	}

@@ -17,7 +17,7 @@ func answerWords(ctx context.Context, t learners.Teacher, m message) (message, e
 	if err != nil {
 		return message{}, err
 	}
-	if m.Prefixes && t.Problem().Kind == automata.Moore {
+	if kind := t.Problem().Kind; m.Prefixes && (kind == automata.Moore || kind == automata.DFA) {
 		return answerPrefixes(ctx, t, words)
 	}
 	values, err := t.Membership(ctx, learners.Words(words...))

@@ -47,13 +47,16 @@ func CollidingNames() *rapid.Generator[Names] {
 	})
 }
 
-// RunTogetherNames generates o, oo, ooo and so on. Different lists of them are often
-// the same once they are joined, which matters most for outputs.
+// RunTogetherNames generates o, oo, ooo and so on, at times after the empty name. Different
+// lists of them are often the same once they are joined, which matters most for outputs.
 func RunTogetherNames() *rapid.Generator[Names] {
 	const longest = 7
-	return rapid.Just(Names(func(i int) string {
-		return strings.Repeat("o", (i+1)%(longest+1)) + strings.Repeat("x", (i+1)/(longest+1))
-	}))
+	return rapid.Map(Among(1, 0), func(shortest int) Names {
+		return func(i int) string {
+			i += shortest
+			return strings.Repeat("o", i%(longest+1)) + strings.Repeat("x", i/(longest+1))
+		}
+	})
 }
 
 // renamed generates a with each of the names, given by rename.

@@ -1,6 +1,7 @@
 package gen
 
 import (
+	"slices"
 	"strconv"
 
 	"github.com/nerode/nerode/automata"
@@ -12,32 +13,46 @@ import (
 // takes strides of it, so that a short run sees variety.
 const tinyStride = 7919
 
-// Tiny returns automaton number i of all that have up to three states and two symbols,
-// or dimension 2, and fit the size. Outputs and weights are 0 and 1. It returns nil if
-// there are no more.
-func Tiny(kind automata.Kind, f field.Field, size Size, i int) automata.Automaton {
-	sizes := []struct{ states, symbols int }{{1, 1}, {2, 1}, {1, 2}, {3, 1}, {2, 2}, {3, 2}}
+// A tinySize is all the automata with so many states and symbols.
+type tinySize struct{ states, symbols, count int }
+
+// tinySizes lists the sizes that fit, by their number of automata.
+func tinySizes(kind automata.Kind, size Size) (sizes []tinySize) {
+	least, most := 1, 3
 	if kind == automata.Multiplicity {
-		sizes = []struct{ states, symbols int }{{0, 1}, {1, 1}, {1, 2}, {2, 1}, {2, 2}}
+		least, most = 0, 2
 	}
-	for _, next := range sizes {
-		fitsStates := size.MinStates <= next.states && next.states <= size.MaxStates
-		fitsSymbols := size.MinSymbols <= next.symbols && next.symbols <= size.MaxSymbols
-		if !fitsStates || !fitsSymbols {
-			continue
+	for states := max(least, size.MinStates); states <= min(most, size.MaxStates); states++ {
+		for symbols := max(1, size.MinSymbols); symbols <= min(2, size.MaxSymbols); symbols++ {
+			m := model.Blank(kind, states, symbols)
+			count := 1 << (len(m.Labels()) + len(m.Weights()))
+			for range m.Targets() {
+				count *= states
+			}
+			sizes = append(sizes, tinySize{states, symbols, count})
 		}
-		m := model.Blank(kind, next.states, next.symbols)
-		m.Field = f
-		count := 1 << (len(m.Labels()) + len(m.Weights()))
-		for range m.Targets() {
-			count *= next.states
-		}
-		if i < count {
-			decode(m, i*tinyStride%count)
+	}
+	slices.SortStableFunc(sizes, func(a, b tinySize) int { return a.count - b.count })
+	return sizes
+}
+
+// Tiny returns automaton number i of all that have up to three states, or dimension 2, and
+// two symbols, and fit the size. Outputs and weights are 0 and 1. The sizes take turns for
+// as long as each has automata left. It returns nil if there are no more.
+func Tiny(kind automata.Kind, f field.Field, size Size, i int) automata.Automaton {
+	taken := 0 // from each of the sizes that are left
+	for sizes := tinySizes(kind, size); len(sizes) > 0; sizes = sizes[1:] {
+		turns := sizes[0].count - taken
+		if i < turns*len(sizes) {
+			next := sizes[i%len(sizes)]
+			m := model.Blank(kind, next.states, next.symbols)
+			m.Field = f
+			decode(m, (taken+i/len(sizes))*tinyStride%next.count)
 			a, _ := m.Build() // every code gives an automaton
 			return a
 		}
-		i -= count
+		i -= turns * len(sizes)
+		taken += turns
 	}
 	return nil
 }

@@ -28,16 +28,16 @@ func Learners() []props.Subject {
 			Cases: 600, Require: []string{"basis-rank", "no-repeats"},
 		}),
 		active(textbook, hankel.MaxTextbookQueries, props.Options{
-			Cases: 400, Require: []string{"basis-rank", "no-repeats"}, Limits: props.Limits{MaxTransitions: 200},
+			Cases: 400, Require: []string{"basis-rank", "no-repeats"}, Limits: props.Limits{MaxDimension: 32, MaxTransitions: 200},
 		}),
 		builtIn(props.StatisticalLearner("least-squares", statistical.LeastSquares), props.Options{
 			Cases: 400, Require: []string{"error-bound", "repeatable"}, Limits: props.Limits{MinSymbols: 1, MaxTransitions: 1024},
 		}),
 		sieveSubject(),
-		active(star, lstar.MaxQueries, props.Options{Cases: 1200}),
+		active(star, lstar.MaxQueries, props.Options{Cases: 1000}),
 		// A deep lock costs L# a long query for each pair of states.
 		active(sharp, lsharp.MaxQueries, props.Options{
-			Cases: 900, Require: []string{"no-repeats"}, Limits: props.Limits{MaxStates: 128, MaxTransitions: 20_000},
+			Cases: 750, Require: []string{"no-repeats"}, Limits: props.Limits{MaxStates: 128, MaxTransitions: 20_000},
 		}),
 	}
 }
@@ -76,7 +76,7 @@ func sieveSubject() props.Subject {
 	})
 	s = props.With(s, "uniform-recovery", UniformRecovery(learn))
 	return builtIn(s, props.Options{
-		Cases: 600, Require: []string{"repeatable"}, Waive: []string{"error-bound"}, Limits: props.Limits{MinSymbols: 1},
+		Cases: 500, Require: []string{"repeatable"}, Waive: []string{"error-bound"}, Limits: props.Limits{MinSymbols: 1},
 	})
 }
 

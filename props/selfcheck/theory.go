@@ -29,7 +29,7 @@ func (t theory) subject() props.Subject {
 	s = props.With(s, "learners-agree", t.learnersAgree)
 	return builtIn(s, props.Options{
 		Cases:  300,
-		Limits: props.Limits{MaxStates: 24}, // the textbook learner is slow over Q
+		Limits: props.Limits{MaxStates: 24, MaxSymbols: 40}, // the textbook learner is slow over Q
 		Waive:  []string{"minimal-result", "small-hypotheses", "few-rounds"},
 	})
 }

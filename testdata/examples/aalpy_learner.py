@@ -49,7 +49,6 @@ class Target(aalpy.SUL):
         super().__init__()
         self.kind = kind
         self.word = []
-        self.prefix_tree = {}  # of a DFA: symbol -> (whether it then accepts, subtree)
 
     def query(self, word):
         """Returns the output after each symbol, or that of the start state for the empty word."""
@@ -57,28 +56,10 @@ class Target(aalpy.SUL):
             return [None if self.kind == "mealy" else self.value(word)]
         if self.kind == "mealy":
             return self.value(word)
-        if self.kind == "moore":
-            return self.value(word, prefixes=True)[-len(word):]
-        return self.accepted_prefixes(word)
+        return self.value(word, prefixes=True)[1:]
 
     def value(self, word, **options):
         return ask(type="membership", words=[word], **options)["values"][0]
-
-    def accepted_prefixes(self, word):
-        """A DFA's answer is for one word, so this asks the word and those of its prefixes that are new."""
-        outputs = []
-        tree = self.prefix_tree
-        for symbol in word[:-1]:
-            if symbol not in tree:
-                break
-            output, tree = tree[symbol]
-            outputs.append(output)
-        known = len(outputs)
-        prefixes = [word[:i + 1] for i in range(known, len(word))]
-        outputs += ask(type="membership", words=prefixes)["values"]
-        for symbol, output in zip(word[known:], outputs[known:]):
-            _, tree = tree.setdefault(symbol, (output, {}))
-        return outputs
 
     def pre(self):
         self.word = []

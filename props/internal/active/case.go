@@ -143,7 +143,11 @@ func drawTeacher(t *rapid.T, slot population.Slot) gen.Teacher {
 	case slot.Tier.IsBoundary():
 		return gen.Teacher{} // the cheapest, for a learner with its own tests too
 	}
-	return gen.Teachers().Draw(t, "teacher")
+	teacher := gen.Teachers().Draw(t, "teacher")
+	if slot.Tier == population.Tiny || slot.Tier == population.Narrow {
+		teacher.Spare = 0 // slack would hide what a learner's own tests miss on so plain a target
+	}
+	return teacher
 }
 
 // TaughtBy returns the way to complete a case with one of these teachers.

@@ -60,22 +60,26 @@ func (b budget) boundaryPatience() time.Duration {
 	return min(max(b.total/boundaryShare, minLargePatience), maxLargePatience)
 }
 
-// A ledger keeps each dear class of cases to a share of a run's time.
+// A ledger keeps the dear cases to a share of a run's time, since cheap ones find most faults.
 type ledger struct {
 	mu      sync.Mutex
 	classes map[int]time.Duration
-	total   time.Duration
+	// The time spent on all cases, on the boundary ones, and on the other dear ones.
+	total, boundary, dear time.Duration
 	// outOfReach has the lowest boundary of each class at which a case did not finish.
 	outOfReach map[int]int
 }
 
-// A dear class may have a quarter of the time spent so far, and at any rate an eighth of
-// the budget. Boundary cases come early, so each class of them has a fifth. The rest goes
-// to small cases, which find most faults.
+// Boundary cases come early, and may have a third of the budget, and each class of them a
+// fifth. The other dear cases may have a third of the rest of the time spent, and each
+// class of them a sixth. The first tenth of the budget is free, so that a fast subject gets
+// every case.
 const (
-	spentShare    = 4
-	budgetShare   = 8
-	boundaryShare = 5
+	allBoundariesShare = 3
+	boundaryShare      = 5
+	allDearShare       = 3
+	dearShare          = 6
+	freeShare          = 10
 )
 
 func (l *ledger) affords(tier Tier, budget time.Duration) bool {
@@ -86,10 +90,14 @@ func (l *ledger) affords(tier Tier, budget time.Duration) bool {
 	case tier == Tier{}:
 		return true
 	case tier.Boundary == 0:
-		return spent <= max(l.total/spentShare, budget/budgetShare)
+		free, rest := budget/freeShare, l.total-l.boundary
+		return spent <= free+rest/dearShare && l.dear <= free+rest/allDearShare
 	}
 	limit, isLimited := l.outOfReach[tier.Class]
-	return spent <= budget/boundaryShare && (!isLimited || tier.Boundary < limit)
+	isInReach := !isLimited || tier.Boundary < limit
+	// A class that has cost little goes on, however dear the others have been.
+	isCheap := spent <= budget/freeShare
+	return isInReach && (isCheap || spent <= budget/boundaryShare && l.boundary <= budget/allBoundariesShare)
 }
 
 func (l *ledger) spend(tier Tier, spent time.Duration, finished bool) {
@@ -97,6 +105,12 @@ func (l *ledger) spend(tier Tier, spent time.Duration, finished bool) {
 	defer l.mu.Unlock()
 	l.classes[tier.Class] += spent
 	l.total += spent
+	switch {
+	case tier.Boundary > 0:
+		l.boundary += spent
+	case tier != Tier{}:
+		l.dear += spent
+	}
 	if limit, isLimited := l.outOfReach[tier.Class]; !finished && (!isLimited || tier.Boundary < limit) {
 		l.outOfReach[tier.Class] = tier.Boundary
 	}

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"errors"
+	"fmt"
 	"regexp"
 	"strings"
 )
@@ -12,6 +13,17 @@ type crash struct {
 	exception string // its own text
 	place     string // the innermost frame of its stack
 }
+
+// Error adds the place, without its folder.
+func (c crash) Error() string {
+	if c.place == "" {
+		return c.error.Error()
+	}
+	return fmt.Sprintf("%v, at %s", c.error, folder.ReplaceAllString(c.place, ""))
+}
+
+// folder matches the part of a path before the name of its file.
+var folder = regexp.MustCompile(`[^\s"(]*[/\\]`)
 
 func (c crash) Unwrap() error { return c.error }
 

@@ -30,6 +30,7 @@ const progressInterval = 16
 type check[C, E any] struct {
 	*Session[C, E]
 	ledger ledger
+	began  time.Time
 
 	mu sync.Mutex
 	// The cases below limit are to run, those below next have started, and those
@@ -47,6 +48,7 @@ type check[C, E any] struct {
 type result[C, E any] struct {
 	*outcome[C, E]
 	index   int
+	elapsed time.Duration // from the start of the run to the end of the case
 	shape   string
 	profile Profile
 	// mustFinish marks a small case, and the first on each given target.
@@ -73,13 +75,13 @@ func (s *Session[C, E]) Check(ctx context.Context) (Tally, []Failure[C, E], erro
 		cancels: map[int]context.CancelFunc{},
 		tally:   newTally(s.subject.Name, s.wanted),
 	}
-	began := time.Now()
+	k.began = time.Now()
 	workers, working := errgroup.WithContext(ctx)
 	for range cmp.Or(s.settings.Workers, runtime.GOMAXPROCS(0)) {
 		workers.Go(func() error { return k.work(working) })
 	}
 	err := workers.Wait()
-	k.tally.Time = time.Since(began)
+	k.tally.Time = time.Since(k.began)
 	k.countStragglers()
 	k.conclude(err != nil)
 	return k.tally, k.investigateAll(ctx, k.findings), err
@@ -154,6 +156,7 @@ func (k *check[C, E]) runCase(ctx context.Context, i int, b budget) (r *result[C
 	if err != nil {
 		return nil, 0, err
 	}
+	r.elapsed = time.Since(k.began)
 	if r.how == outOfTime && cutOff && k.failed(r.outcome) == nil {
 		return nil, r.excused, nil
 	}

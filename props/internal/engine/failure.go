@@ -26,6 +26,8 @@ type Failure[C, E any] struct {
 	// Index is the number of the case that failed first, OriginalSize its size, and
 	// Calls the number of runs that shrinking took.
 	Index, OriginalSize, Calls int
+	// Elapsed is how long the run took to find the first.
+	Elapsed time.Duration
 	// Cases counts those that failed for this cause.
 	Cases int
 
@@ -82,6 +84,7 @@ func (s *Session[C, E]) investigateAll(ctx context.Context, findings []finding[C
 		f := s.failure(found.outcome, found.property)
 		f.Index = found.index
 		f.Cases = found.cases
+		f.Elapsed = found.elapsed
 		if joinsEarlier(f) {
 			continue
 		}

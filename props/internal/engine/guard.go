@@ -168,7 +168,7 @@ func (g *Guard) checkClock() time.Duration {
 
 func (g *Guard) silenceError() error {
 	if g.repeats > g.distinct {
-		return fmt.Errorf("it asked nothing new for %s, only the same questions over again", g.silence)
+		return fmt.Errorf("it goes round in circles: it asked the same %d questions for %s, and nothing new", g.distinct, g.silence)
 	}
 	return fmt.Errorf("it was silent for %s. It may hang, or wait without flushing its output. "+
 		"It may also only be slow: then raise --silence (in Go, Options.Silence)", g.silence)

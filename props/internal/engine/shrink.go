@@ -9,9 +9,9 @@ import (
 // The shrinker's budgets.
 const (
 	maxShrinkTime = time.Minute
-	// maxEffort counts calls, and one more for each effortSize of a case's size.
+	// maxEffort counts calls, and one more for each effortSize of a case's size × symbols.
 	maxEffort  = 3000
-	effortSize = 16
+	effortSize = 32
 	// maxLeaks limits the Go functions that are left hanging, since each may keep a
 	// core busy for good.
 	maxLeaks = 12
@@ -69,6 +69,7 @@ func (s *Session[C, E]) Shrink(ctx context.Context, f Failure[C, E], limit time.
 	shrunk.Repeatable = repeatable
 	shrunk.Index = f.Index
 	shrunk.Cases = f.Cases
+	shrunk.Elapsed = f.Elapsed
 	shrunk.OriginalSize = f.OriginalSize
 	shrunk.Calls = sh.calls
 	return shrunk
@@ -140,7 +141,8 @@ func (s *shrinker[C, E]) pin(ctx context.Context) {
 func (s *shrinker[C, E]) reproduce(ctx context.Context, c C, t terms) *outcome[C, E] {
 	cases := s.subject.Cases
 	s.calls++
-	s.effort += 1 + cases.Profile(c).Size/effortSize
+	profile := cases.Profile(c)
+	s.effort += 1 + profile.Size*profile.Symbols/effortSize
 	s.progress("shrinking %s, at size %d after %d calls", s.wanted[s.property], cases.Profile(s.best.c).Size, s.calls)
 	o, err := s.run(ctx, c, t)
 	if err != nil {

@@ -57,7 +57,42 @@ type PropertyTally struct {
 	Met    int    `json:"met"`
 	Failed int    `json:"failed"`
 	// Vacuous says that no case met the premise in a run where some had to.
-	Vacuous bool `json:"vacuous"`
+	Vacuous bool   `json:"vacuous"`
+	Result  Result `json:"result"`
+}
+
+// A Result says how a property fared. Of several, the greatest stands for all.
+type Result uint8
+
+// The results.
+const (
+	NotApplicable Result = iota // no case met its premise, and none had to
+	Held
+	StoppedEarly // it held, but the run was cut short
+	Vacuous      // no case met its premise, and some had to
+	Failed
+)
+
+// String returns the result in a word or two.
+func (r Result) String() string {
+	return [...]string{"not applicable", "ok", "stopped early", "INCOMPLETE: no case met its premise", "FAILED"}[r]
+}
+
+// MarshalText returns the same as String.
+func (r Result) MarshalText() ([]byte, error) { return []byte(r.String()), nil }
+
+func (p PropertyTally) result(stoppedEarly bool) Result {
+	switch {
+	case p.Failed > 0:
+		return Failed
+	case p.Vacuous:
+		return Vacuous
+	case stoppedEarly:
+		return StoppedEarly
+	case p.Met == 0:
+		return NotApplicable
+	}
+	return Held
 }
 
 // A QueryTally adds up what was asked in the cases of one range of sizes.
@@ -147,7 +182,8 @@ func (c *Coverage) add(p Profile, shape string, r Record) {
 	c.MaxSymbols = max(c.MaxSymbols, p.Symbols)
 	c.MaxCounterexample = max(c.MaxCounterexample, r.Longest)
 	c.Shapes[shape]++
-	if p.Teacher != "" {
+	isUnasked := r.Minimal > 0 && r.Rounds == 0 // as the teacher of a learner with its own tests is
+	if p.Teacher != "" && !isUnasked {
 		c.Teachers[p.Teacher]++
 	}
 	if p.Field != "" {
@@ -155,17 +191,25 @@ func (c *Coverage) add(p Profile, shape string, r Record) {
 	}
 }
 
-// conclude says whether the run has checked all that it had to.
+// conclude completes the tally.
 func (k *check[C, E]) conclude(interrupted bool) {
-	t, s := &k.tally, k.settings
+	t := &k.tally
 	t.Stalls = k.stalls
 	if !slices.ContainsFunc(t.Queries, func(q QueryTally) bool { return q.Queries > 0 }) {
 		t.Queries = nil
 	}
-	t.StoppedEarly = interrupted || k.limit < cmp.Or(s.Cases, math.MaxInt)
-	if t.Verdict() != Pass {
-		return
+	t.StoppedEarly = interrupted || k.limit < cmp.Or(k.settings.Cases, math.MaxInt)
+	if t.Verdict() == Pass {
+		k.findMissing()
 	}
+	for i, p := range t.Properties {
+		t.Properties[i].Result = p.result(t.StoppedEarly)
+	}
+}
+
+// findMissing notes what a run in which nothing failed had to check, and has not.
+func (k *check[C, E]) findMissing() {
+	t, s := &k.tally, k.settings
 	missing := func(format string, args ...any) {
 		t.Missing = append(t.Missing, fmt.Sprintf(format, args...))
 	}

@@ -28,7 +28,7 @@ func (f Family[C, E]) Cases() *Cases[C, E] { return &Cases[C, E]{family: f} }
 func (s *Cases[C, E]) Tier(i int) engine.Tier {
 	p := s.family.Population
 	slot := p.Slot(i)
-	if slot.Tier <= population.Small || p.Custom != nil && slot.Tier != population.Lengthy {
+	if slot.Tier.IsCheap() || p.Custom != nil && slot.Tier != population.Lengthy {
 		return engine.Tier{}
 	}
 	return engine.Tier{Class: int(slot.Tier), Boundary: slot.Boundary}

@@ -119,11 +119,8 @@ func oneIn(t *rapid.T, n int) bool {
 	return gen.Among(chances...).Draw(t, "chance")
 }
 
-// One cheap case in twelve has a wide alphabet, and then about this many transitions at most.
-const (
-	wideChance      = 12
-	wideTransitions = 200
-)
+// wideTransitions is about the most that a case with a wide alphabet has.
+const wideTransitions = 200
 
 // drawSize keeps states × symbols within what the tier can afford.
 func (p Population) drawSize(t *rapid.T, slot Slot, f field.Field) gen.Size {
@@ -135,7 +132,9 @@ func (p Population) drawSize(t *rapid.T, slot Slot, f field.Field) gen.Size {
 	switch {
 	case slot.Tier == Huge || slot.Tier == Lengthy:
 		symbols = min(symbols, 3)
-	case slot.Tier != Large && oneIn(t, wideChance):
+	case slot.Tier == Narrow:
+		symbols = 1
+	case slot.Tier == Wide:
 		symbols = gen.Among(6, 7, 8, 9, 10, 11, 12, 17, 20, 26, 27, 33, 40, 53, 65, 70).Draw(t, "symbols")
 		states.high = min(states.high, 2+wideTransitions/symbols)
 	}
@@ -152,6 +151,12 @@ func (p Population) drawMachine(t *rapid.T, slot Slot, size gen.Size) (m *automa
 		return gen.Uniform(slot.Kind, size).Draw(t, "target"), "uniform"
 	}
 	shape := gen.MachineShapes().Draw(t, "shape")
+	if slot.Tier == Narrow && !oneIn(t, 4) { // with one symbol, most shapes collapse to a few states
+		shape = gen.Among(
+			gen.MachineShape{Name: "connected", Machines: gen.Connected},
+			gen.MachineShape{Name: "counter", Machines: gen.Counters},
+		).Draw(t, "shape")
+	}
 	m = shape.Machines(slot.Kind, size).Draw(t, "target")
 	spare := min(size.MaxStates-m.Size(), m.Size())
 	m = gen.Disguised(m, spare).Draw(t, "disguised")

@@ -15,6 +15,8 @@ type Tier uint8
 const (
 	Tiny Tier = iota
 	Small
+	Narrow // more states, but one symbol
+	Wide   // few states, but many symbols
 	Medium
 	Lengthy // small, with counterexamples of hundreds of symbols
 	Large
@@ -25,6 +27,9 @@ const (
 	PastLength
 )
 
+// IsCheap reports whether the cases of t cost little for any subject.
+func (t Tier) IsCheap() bool { return t <= Narrow }
+
 // IsBoundary reports whether t is that of boundary cases.
 func (t Tier) IsBoundary() bool { return t >= PastStates }
 
@@ -34,9 +39,15 @@ type span struct{ low, high int }
 // sizes returns the states, or the dimensions, of a tier's targets.
 func (t Tier) sizes(kind automata.Kind) span {
 	if kind == automata.Multiplicity {
-		return [...]span{Tiny: {0, 2}, Small: {1, 4}, Medium: {5, 9}, Lengthy: {1, 3}, Large: {10, 19}, Huge: {20, 40}}[t]
+		return [...]span{
+			Tiny: {0, 2}, Small: {1, 4}, Narrow: {5, 8}, Wide: {1, 4}, Medium: {5, 9},
+			Lengthy: {1, 3}, Large: {10, 19}, Huge: {20, 40},
+		}[t]
 	}
-	return [...]span{Tiny: {1, 3}, Small: {2, 6}, Medium: {7, 24}, Lengthy: {2, 5}, Large: {25, 80}, Huge: {100, 300}}[t]
+	return [...]span{
+		Tiny: {1, 3}, Small: {2, 6}, Narrow: {7, 16}, Wide: {2, 12}, Medium: {7, 24},
+		Lengthy: {2, 5}, Large: {25, 80}, Huge: {100, 300},
+	}[t]
 }
 
 // A Slot is the place of a case in a run.
@@ -51,8 +62,8 @@ type Slot struct {
 	Variant  Variant
 }
 
-// The schedule repeats a round of five cases: two tiny, two small, and one that is
-// dearer once the run is under way.
+// The schedule repeats a round of five cases: two tiny, one small, one small or narrow in
+// turn, and one that is dearer once the run is under way.
 const (
 	roundLength = 5
 	tinyInRound = 2
@@ -67,6 +78,7 @@ var dearTiers = [...]struct {
 	{Huge, 30, 10, 9},
 	{Large, 15, 5, 2},
 	{Lengthy, 10, 10, 4},
+	{Wide, 3, 5, 3},
 	{Medium, 3, 1, 0},
 }
 
@@ -89,6 +101,8 @@ func (p Population) Slot(i int) Slot {
 	case place < tinyInRound:
 		slot.Tier = Tiny
 		slot.Index = round*tinyInRound + place
+	case place == roundLength-2 && round%2 == 1 && p.MinSymbols <= 1:
+		slot.Tier = Narrow
 	case place == roundLength-1:
 		slot.Tier = dearTier(round)
 	}
@@ -111,8 +125,8 @@ func (p Population) DrawSlot(t *rapid.T) Slot {
 	}
 	kind := gen.Among(p.Kinds...).Draw(t, "kind")
 	tier := gen.Among(
-		Tiny, Tiny, Tiny, Small, Small, Small, Small, Small, Small, Small,
-		Medium, Medium, Medium, Lengthy, Large, PastStates,
+		Tiny, Tiny, Tiny, Small, Small, Small, Small, Small, Small, Narrow,
+		Wide, Medium, Medium, Lengthy, Large, PastStates,
 	).Draw(t, "tier")
 	if tier == PastStates && p.Custom == nil { // it stands for all the boundary cases
 		return p.boundarySlot(kind, gen.Among(model.UpTo(boundaryCases)...).Draw(t, "boundary"))

@@ -65,7 +65,8 @@ func crash(err error, stderr string) error {
 	} else if i := lastMatch(lines[:at], pythonFrame); i >= 0 {
 		place = lines[i]
 	}
-	return engine.Crash(fmt.Errorf("it crashed with %.300s; %w", exception, err), exception, strings.TrimSpace(place))
+	place = strings.TrimPrefix(strings.TrimSpace(place), "at ")
+	return fmt.Errorf("%w; %w", engine.Crash(fmt.Errorf("it crashed with %.300s", exception), exception, place), err)
 }
 
 func lastMatch(lines []string, pattern *regexp.Regexp) int {

@@ -60,38 +60,14 @@ func table(header string, writeRows func(io.Writer)) string {
 func writeProperties(w io.Writer, tallies []engine.Tally) {
 	for _, t := range tallies {
 		for _, p := range t.Properties {
-			fmt.Fprintf(w, "%s\t%s\t%d\t%d\t%s\n", t.Name, p.Name, t.Cases, p.Met, Result(p, t.StoppedEarly))
+			fmt.Fprintf(w, "%s\t%s\t%d\t%d\t%s\n", t.Name, p.Name, t.Cases, p.Met, p.Result)
 		}
 	}
 }
 
-// The results of a property.
-const (
-	Failed        = "FAILED"
-	Vacuous       = "INCOMPLETE: no case met its premise"
-	StoppedEarly  = "stopped early"
-	NotApplicable = "not applicable"
-	OK            = "ok"
-)
-
-// Result says in a word or two how a property fared.
-func Result(p engine.PropertyTally, stoppedEarly bool) string {
-	switch {
-	case p.Failed > 0:
-		return Failed
-	case p.Vacuous:
-		return Vacuous
-	case stoppedEarly:
-		return StoppedEarly
-	case p.Met == 0:
-		return NotApplicable
-	}
-	return OK
-}
-
 func writeSubjects(w io.Writer, tallies []engine.Tally, verbose bool) {
 	for _, t := range tallies {
-		result := [...]string{engine.Pass: OK, engine.Incomplete: "INCOMPLETE", engine.Fail: Failed}[t.Verdict()]
+		result := [...]string{engine.Pass: "ok", engine.Incomplete: "INCOMPLETE", engine.Fail: "FAILED"}[t.Verdict()]
 		fmt.Fprintf(w, "%s\t%d\t%.2fs\t%s\t%s\n", t.Name, t.Cases, t.Time.Seconds(), result, Finished(t, verbose))
 	}
 }
@@ -123,7 +99,7 @@ func Finished(t engine.Tally, verbose bool) string {
 	}
 	var unmet []string
 	for _, p := range t.Properties {
-		if Result(p, t.StoppedEarly) == NotApplicable {
+		if p.Result == engine.NotApplicable {
 			unmet = append(unmet, p.Name)
 		}
 	}
@@ -143,21 +119,20 @@ func Count(n int, thing string) string {
 
 func writeInvariants(w io.Writer, tallies []engine.Tally, invariants []Invariant) {
 	for _, invariant := range invariants {
-		var sum engine.PropertyTally
-		asked, stoppedEarly := false, false
+		var (
+			results []engine.Result
+			met     int
+		)
 		for _, t := range tallies {
-			i := slices.IndexFunc(t.Properties, func(p engine.PropertyTally) bool { return p.Name == invariant.Name })
-			if i < 0 {
-				continue
+			for _, p := range t.Properties {
+				if p.Name == invariant.Name {
+					results = append(results, p.Result)
+					met += p.Met
+				}
 			}
-			asked = true
-			stoppedEarly = stoppedEarly || t.StoppedEarly
-			sum.Met += t.Properties[i].Met
-			sum.Failed += t.Properties[i].Failed
-			sum.Vacuous = sum.Vacuous || t.Properties[i].Vacuous
 		}
-		if asked {
-			fmt.Fprintf(w, "%s\t%s\t%d\t%s\n", invariant.Name, invariant.Claim, sum.Met, Result(sum, stoppedEarly))
+		if len(results) > 0 {
+			fmt.Fprintf(w, "%s\t%s\t%d\t%s\n", invariant.Name, invariant.Claim, met, slices.Max(results))
 		}
 	}
 }

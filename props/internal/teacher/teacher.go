@@ -112,22 +112,22 @@ func (r *Recorder) transcribe(question string, w automata.Word, v automata.Value
 	})
 }
 
-// Prefixes gives a Moore machine's outputs along each word, and counts the word once.
-func (r *Recorder) Prefixes(ctx context.Context, words []automata.Word) ([][]string, error) {
+// Prefixes gives a machine's values along each word, and counts the word once.
+func (r *Recorder) Prefixes(ctx context.Context, words []automata.Word) ([][]automata.Value, error) {
 	if _, err := r.Membership(ctx, learners.Words(words...)); err != nil {
 		return nil, err
 	}
 	m := r.target.(*automata.Machine)
-	outputs := make([][]string, len(words))
+	values := make([][]automata.Value, len(words))
 	for i, w := range words {
 		q := m.Start()
-		outputs[i] = append(outputs[i], m.StateOutput(q))
+		values[i] = append(values[i], m.ValueFrom(q, nil))
 		for _, symbol := range w {
-			q = m.Next(q, symbol)
-			outputs[i] = append(outputs[i], m.StateOutput(q))
+			q = m.Reach(q, automata.Word{symbol})
+			values[i] = append(values[i], m.ValueFrom(q, nil))
 		}
 	}
-	return outputs, nil
+	return values, nil
 }
 
 // Step continues the last word.
