@@ -73,9 +73,18 @@ func (b bound[C, E]) index(property string) int {
 func (b bound[C, E]) open(p *plan) session {
 	b.Population = p.population
 	cases := b.Cases()
-	subject := engine.Subject[C, E]{Name: p.name, Cases: cases, Run: b.Run, AsksNothing: b.AsksNothing, Restart: p.restart}
+	subject := engine.Subject[C, E]{
+		Name:        p.name,
+		Cases:       cases,
+		Run:         b.Run,
+		AsksNothing: b.AsksNothing,
+		Restart:     p.restart,
+	}
 	for _, claim := range p.claims {
-		subject.Properties = append(subject.Properties, engine.Property[E]{Claim: claim, Check: b.Properties[b.index(claim.Name)].Check})
+		subject.Properties = append(
+			subject.Properties,
+			engine.Property[E]{Claim: claim, Check: b.Properties[b.index(claim.Name)].Check},
+		)
 	}
 	return opened[C, E]{b.Family, cases, engine.NewSession(subject, p.settings(b.DefaultCases)), p}
 }
@@ -149,10 +158,19 @@ func (o opened[C, E]) publish(f *engine.Failure[C, E]) *Failure {
 			Case: f.Case.Store(), Subject: o.plan.name, Role: o.plan.role, Property: f.Name,
 			Cause: report.Printable(f.Cause.Error()), NotRepeatable: !f.Repeatable,
 		},
-		Also: f.Also, Stderr: report.Printable(f.Stderr),
-		Index: f.Index, OriginalSize: f.OriginalSize, Calls: f.Calls, Cases: f.Cases, Elapsed: f.Elapsed,
+		Also:         f.Also,
+		Stderr:       report.Printable(f.Stderr),
+		Index:        f.Index,
+		OriginalSize: f.OriginalSize,
+		Calls:        f.Calls,
+		Cases:        f.Cases,
+		Elapsed:      f.Elapsed,
 
-		plan: o.plan, waivable: f.Waivable, signature: f.Signature(), description: family.Describe(f.Case), record: f.Record,
+		plan:        o.plan,
+		waivable:    f.Waivable,
+		signature:   f.Signature(),
+		description: family.Describe(f.Case),
+		record:      f.Record,
 	}
 	published.isPartial = slices.ContainsFunc(f.Case.Automata(), isPartial)
 	if f.Breach != nil {

@@ -49,7 +49,9 @@ func ExecRole(command string, role protocol.Role, kind automata.Kind) Subject {
 		return s.broken(fmt.Errorf("there is no role %s", role))
 	}
 	if role != protocol.Learner && kind == automata.Semiautomaton {
-		return s.broken(fmt.Errorf("a semiautomaton gives words no values, so it cannot be the kind of the role %s", role))
+		return s.broken(
+			fmt.Errorf("a semiautomaton gives words no values, so it cannot be the kind of the role %s", role),
+		)
 	}
 	return s
 }

@@ -39,14 +39,27 @@ type Fixture struct {
 
 // MarshalJSON writes the content of case.json.
 func (f Fixture) MarshalJSON() ([]byte, error) {
-	heading := stored.Heading{Subject: f.Subject, Property: f.Property, Cause: f.Cause, Role: f.Role, NotRepeatable: f.NotRepeatable}
+	heading := stored.Heading{
+		Subject:       f.Subject,
+		Property:      f.Property,
+		Cause:         f.Cause,
+		Role:          f.Role,
+		NotRepeatable: f.NotRepeatable,
+	}
 	return stored.Marshal(heading, f.Case)
 }
 
 // UnmarshalJSON reads the content of case.json.
 func (f *Fixture) UnmarshalJSON(data []byte) error {
 	h, c, err := stored.Unmarshal(data, caseKeys())
-	*f = Fixture{Case: c, Subject: h.Subject, Property: h.Property, Cause: h.Cause, Role: h.Role, NotRepeatable: h.NotRepeatable}
+	*f = Fixture{
+		Case:          c,
+		Subject:       h.Subject,
+		Property:      h.Property,
+		Cause:         h.Cause,
+		Role:          h.Role,
+		NotRepeatable: h.NotRepeatable,
+	}
 	return err
 }
 

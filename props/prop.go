@@ -123,7 +123,8 @@ func (p *prop) save(t *rapid.T, f *Failure) {
 		}
 		s.saved = f.shrink(t.Context(), limit)
 		s.saved.Index = -1 // rapid does not number its cases
-		if err := s.saved.saveIn(t.Context(), filepath.Join(p.out, report.Name(f.Fixture.Subject, testName(t)))); err != nil {
+		dir := filepath.Join(p.out, report.Name(f.Fixture.Subject, testName(t)))
+		if err := s.saved.saveIn(t.Context(), dir); err != nil {
 			t.Log(err)
 		}
 	}

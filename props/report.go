@@ -101,7 +101,12 @@ func (r *Report) text(verbose bool) string {
 	}
 	for _, s := range r.Subjects {
 		if s.Unreported > 0 {
-			fmt.Fprintf(&text, "\n%s also failed %d cases for other causes, which are not shown.\n", s.Name, s.Unreported)
+			fmt.Fprintf(
+				&text,
+				"\n%s also failed %d cases for other causes, which are not shown.\n",
+				s.Name,
+				s.Unreported,
+			)
 		}
 		for _, missing := range s.Missing {
 			fmt.Fprintf(&text, "\nINCOMPLETE %s: %s\n", s.Name, missing)

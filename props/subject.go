@@ -83,7 +83,12 @@ func EquivalenceTest(
 	distinguish func(ctx context.Context, a, b automata.Automaton) (witness automata.Word, differ bool, err error),
 	kinds ...automata.Kind,
 ) Subject {
-	return newSubject(name, protocol.EquivalenceTest, bind(component.EquivalenceTest(distinguish, kinds)), distinguish == nil)
+	return newSubject(
+		name,
+		protocol.EquivalenceTest,
+		bind(component.EquivalenceTest(distinguish, kinds)),
+		distinguish == nil,
+	)
 }
 
 // ConformanceTester returns the subject for a function that tests a black box against

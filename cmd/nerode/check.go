@@ -49,11 +49,13 @@ INCOMPLETE means that nothing failed, but too little was checked to pass.`,
 	flags.DurationVar(&c.Time, "time", 0, "time budget of the whole run, such as 10m; start-up and shrinking are extra")
 	flags.IntVarP(&c.Workers, "jobs", "j", 0, "cases to run at once (default: one for each core)")
 	flags.StringSliceVar(&c.fields, "field", nil, "the only `fields` of generated weights: Q, GF(2), GF(p)")
-	flags.IntVar(&c.Limits.MaxStates, "max-states", 0, "the most states, or the largest dimension, of a generated target")
+	flags.IntVar(&c.Limits.MaxStates, "max-states", 0,
+		"the most states, or the largest dimension, of a generated target")
 	flags.IntVar(&c.Limits.MaxSymbols, "max-symbols", 0, "the most symbols of a generated target")
 	flags.BoolVar(&c.Complete, "complete", false, "give a minimizer or an equivalence test no partial machine")
 	flags.BoolVar(&c.KeepGoing, "keep-going", false, "search on past a failure, and report one for each cause")
-	flags.BoolVar(&c.queries, "queries", false, "show the queries by size of target; with one --seed and --cases, to compare learners")
+	flags.BoolVar(&c.queries, "queries", false,
+		"show the queries by size of target; with one --seed and --cases, to compare learners")
 	flags.BoolVarP(&c.verbose, "verbose", "v", false, "list every property of every subject")
 	cmd.RunE = c.run
 	return cmd

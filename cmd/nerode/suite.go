@@ -27,16 +27,21 @@ type suiteFlags struct {
 func addSuiteFlags(cmd *cobra.Command, out string) *suiteFlags {
 	s := &suiteFlags{asJSON: jsonFlag(cmd), junit: junitFlag(cmd)}
 	flags := cmd.Flags()
-	flags.StringSliceVar(&s.learners, "learner", nil, "`names` of built-in subjects: "+strings.Join(builtinNames(), ", "))
+	flags.StringSliceVar(&s.learners, "learner", nil,
+		"`names` of built-in subjects: "+strings.Join(builtinNames(), ", "))
 	flags.StringVar(&s.command, "exec", "", "shell `command` of a subject that speaks the line protocol")
-	flags.TextVar(&s.role, "role", protocol.Learner, "the `part` that the command plays: learner, minimizer, equivalence or tester")
+	flags.TextVar(&s.role, "role", protocol.Learner,
+		"the `part` that the command plays: learner, minimizer, equivalence or tester")
 	flags.StringVar(&s.Out, "out", out, "`folder` in which each failure gets a folder")
-	flags.StringSliceVar(&s.Waive, "waive", nil, "`properties` not to check, such as minimal-result, small-hypotheses, few-rounds")
+	flags.StringSliceVar(&s.Waive, "waive", nil,
+		"`properties` not to check, such as minimal-result, small-hypotheses, few-rounds")
 	flags.StringSliceVar(&s.Require, "require", nil,
 		"`properties` to check too, such as growth, no-repeats, repeatable; or to insist on: basis-rank, error-bound")
-	flags.DurationVar(&s.Silence, "silence", 0, "how long a learner may be silent before it counts as hung (default 15s)")
+	flags.DurationVar(&s.Silence, "silence", 0,
+		"how long a learner may be silent before it counts as hung (default 15s)")
 	flags.DurationVar(&s.Startup, "startup", 0, "how long a process may take to send its first line (default 1m)")
-	flags.IntVar(&s.Work, "work", 0, "`factor` on the number of queries past which a learner counts as looping (default 1)")
+	flags.IntVar(&s.Work, "work", 0,
+		"`factor` on the number of queries past which a learner counts as looping (default 1)")
 	cmd.MarkFlagsMutuallyExclusive("learner", "exec")
 	_ = cmd.RegisterFlagCompletionFunc("learner", cobra.FixedCompletions(builtinNames(), cobra.ShellCompDirectiveNoFileComp))
 	cmd.PreRunE = func(*cobra.Command, []string) error {

@@ -60,7 +60,11 @@ func RunTogetherNames() *rapid.Generator[Names] {
 }
 
 // renamed generates a with each of the names, given by rename.
-func renamed[A automata.Automaton](a A, names *rapid.Generator[Names], rename func(*model.Model, Names)) *rapid.Generator[A] {
+func renamed[A automata.Automaton](
+	a A,
+	names *rapid.Generator[Names],
+	rename func(*model.Model, Names),
+) *rapid.Generator[A] {
 	return rapid.Custom(func(t *rapid.T) A {
 		m := model.Of(a)
 		rename(&m, names.Draw(t, "names"))

@@ -22,7 +22,14 @@ func Oracles(target *automata.Machine) *rapid.Generator[statistical.Settings] {
 		}
 		paper := statistical.PaperTolerance(known.Machine.Size(), target.Alphabet().Len())
 		oracle := statistical.Settings{
-			Noise:     pick(s, statistical.Exact, statistical.Uniform, statistical.Uniform, statistical.Extreme, statistical.Extreme),
+			Noise: pick(
+				s,
+				statistical.Exact,
+				statistical.Uniform,
+				statistical.Uniform,
+				statistical.Extreme,
+				statistical.Extreme,
+			),
 			Tolerance: min(maxTolerance, paper*pick(s, 1e-7, 0.01, 0.1, 1, 1, 10)),
 		}
 		switch safe := known.SafeTolerance(); {

@@ -46,7 +46,11 @@ type wiring func(q, symbol int) int
 
 // shaped generates machines with n states and k symbols, wired as the shape says. The
 // shape makes its few choices from s, and those for single entries from table.
-func shaped(kind automata.Kind, size Size, shape func(s, table source, n, k int) wiring) *rapid.Generator[*automata.Machine] {
+func shaped(
+	kind automata.Kind,
+	size Size,
+	shape func(s, table source, n, k int) wiring,
+) *rapid.Generator[*automata.Machine] {
 	return custom(func(s source) *automata.Machine {
 		m := s.blank(kind, size)
 		n, k := len(m.States), len(m.Symbols)
@@ -211,7 +215,25 @@ func label(s, table source, m model.Model) {
 		outputs = pick(s, 2, 2, 3, 5, len(labels)+1)
 	}
 	one, few, mixed := labelling{0, true}, labelling{6, true}, labelling{1, true}
-	style := pick(s, one, one, one, one, one, few, few, few, mixed, mixed, mixed, mixed, mixed, mixed, mixed, labelling{})
+	style := pick(
+		s,
+		one,
+		one,
+		one,
+		one,
+		one,
+		few,
+		few,
+		few,
+		mixed,
+		mixed,
+		mixed,
+		mixed,
+		mixed,
+		mixed,
+		mixed,
+		labelling{},
+	)
 	usual := s.below(2)
 	for _, label := range labels {
 		*label = strconv.Itoa(usual)

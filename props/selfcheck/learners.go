@@ -28,10 +28,14 @@ func Learners() []props.Subject {
 			Cases: 600, Require: []string{"basis-rank", "no-repeats"},
 		}),
 		active(textbook, hankel.MaxTextbookQueries, props.Options{
-			Cases: 400, Require: []string{"basis-rank", "no-repeats"}, Limits: props.Limits{MaxDimension: 32, MaxTransitions: 200},
+			Cases:   400,
+			Require: []string{"basis-rank", "no-repeats"},
+			Limits:  props.Limits{MaxDimension: 32, MaxTransitions: 200},
 		}),
 		builtIn(props.StatisticalLearner("least-squares", statistical.LeastSquares), props.Options{
-			Cases: 400, Require: []string{"error-bound", "repeatable"}, Limits: props.Limits{MinSymbols: 1, MaxTransitions: 1024},
+			Cases:   400,
+			Require: []string{"error-bound", "repeatable"},
+			Limits:  props.Limits{MinSymbols: 1, MaxTransitions: 1024},
 		}),
 		sieveSubject(),
 		active(star, lstar.MaxQueries, props.Options{Cases: 1000}),
@@ -76,7 +80,10 @@ func sieveSubject() props.Subject {
 	})
 	s = props.With(s, "uniform-recovery", UniformRecovery(learn))
 	return builtIn(s, props.Options{
-		Cases: 500, Require: []string{"repeatable"}, Waive: []string{"error-bound"}, Limits: props.Limits{MinSymbols: 1},
+		Cases:   500,
+		Require: []string{"repeatable"},
+		Waive:   []string{"error-bound"},
+		Limits:  props.Limits{MinSymbols: 1},
 	})
 }
 
@@ -97,7 +104,12 @@ func UniformRecovery(learn learners.StatisticalLearner) func(props.StatisticalRu
 	}
 }
 
-func recovers(ctx context.Context, learn learners.StatisticalLearner, m *automata.Machine, s statistical.Settings) error {
+func recovers(
+	ctx context.Context,
+	learn learners.StatisticalLearner,
+	m *automata.Machine,
+	s statistical.Settings,
+) error {
 	oracle, err := statistical.Simulate(ctx, m, s)
 	if err != nil {
 		return err

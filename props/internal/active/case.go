@@ -62,7 +62,10 @@ func (c Case) Rest() family.Rest {
 		rest.Large = rest.Large || t.Length > smallLength
 		phrases = append(phrases, t.Style.String()+" counterexamples")
 	case len(t.Words) > 0:
-		phrases = append(phrases, fmt.Sprintf("with the counterexample %s first", c.Target.Alphabet().Format(t.Words[0])))
+		phrases = append(
+			phrases,
+			fmt.Sprintf("with the counterexample %s first", c.Target.Alphabet().Format(t.Words[0])),
+		)
 	}
 	if t.Spare > 0 {
 		phrases = append(phrases, fmt.Sprintf("told a bound %d above the minimal size", t.Spare))
@@ -151,7 +154,7 @@ func drawTeacher(t *rapid.T, slot population.Slot) gen.Teacher {
 }
 
 // TaughtBy returns the way to complete a case with one of these teachers.
-func TaughtBy(teachers *rapid.Generator[gen.Teacher]) func(*rapid.T, population.Population, population.Draft) Case {
+func TaughtBy(teachers *rapid.Generator[gen.Teacher]) family.Completer[Case] {
 	return func(t *rapid.T, _ population.Population, d population.Draft) Case {
 		c := Case{Teacher: teachers.Draw(t, "teacher"), Seed: family.DrawSeed(t)}
 		return c.Edited(smaller.Edit{Automata: []automata.Automaton{d.Target}})

@@ -34,7 +34,8 @@ func checkBasisRank(r Run) error {
 		case err != nil:
 			return err
 		case rank != dimension:
-			const format = "the basis matrix has the wrong rank: it is %d×%d and of rank %d, and hypothesis %d has dimension %d"
+			const format = "the basis matrix has the wrong rank: it is %d×%d and of rank %d, " +
+				"and hypothesis %d has dimension %d"
 			return r.after(i-1, fmt.Errorf(format, rows, columns, rank, i+1, dimension))
 		case rank <= previous:
 			return r.after(i-1, fmt.Errorf("the basis matrix gained no rank: counterexample %d left it at %d", i, rank))
@@ -70,7 +71,8 @@ func (r Run) checkLastBasis() error {
 	if err != nil || rank == min(rows, columns) {
 		return err
 	}
-	const format = "the basis matrix has the wrong rank: it is %d×%d and of rank %d, so it is singular, and no hypothesis came of it"
+	const format = "the basis matrix has the wrong rank: it is %d×%d and of rank %d, " +
+		"so it is singular, and no hypothesis came of it"
 	return r.after(len(r.Rounds)-1, fmt.Errorf(format, rows, columns, rank))
 }
 

@@ -88,7 +88,7 @@ func loadPair(saved stored.Case) (Pair, error) {
 // be run on. If all fail, the target is paired with itself.
 const neighbourTries = 30
 
-func completePair(admits func(Pair) bool) func(*rapid.T, population.Population, population.Draft) Pair {
+func completePair(admits func(Pair) bool) family.Completer[Pair] {
 	return func(t *rapid.T, p population.Population, d population.Draft) Pair {
 		for range neighbourTries {
 			c := Pair{d.Target, gen.Neighbours(d.Target).Draw(t, "other")}

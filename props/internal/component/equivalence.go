@@ -41,9 +41,13 @@ func EquivalenceTest(distinguish Comparison, kinds []automata.Kind) family.Famil
 		Complete:   completePair(func(Pair) bool { return true }),
 		Load:       loadPair,
 		Run:        run,
-		Properties: append(engine.Conduct[EquivalenceRun](engine.NoCrash, engine.WellFormed, engine.Terminates),
+		Properties: append(
+			engine.Conduct[EquivalenceRun](engine.NoCrash, engine.WellFormed, engine.Terminates),
 			engine.Property[EquivalenceRun]{Claim: engine.Claim{Name: engine.RightResult}, Check: checkComparison},
-			engine.Property[EquivalenceRun]{Claim: engine.Claim{Name: "shortest-witness", Level: engine.OnRequest}, Check: checkShortest},
+			engine.Property[EquivalenceRun]{
+				Claim: engine.Claim{Name: "shortest-witness", Level: engine.OnRequest},
+				Check: checkShortest,
+			},
 		),
 		AsksNothing:  true,
 		DefaultCases: defaultCases,

@@ -21,7 +21,10 @@ type MinimizerRun struct {
 }
 
 // Minimizer returns the subject for a function that minimises automata of these kinds.
-func Minimizer(minimize func(context.Context, automata.Automaton) (automata.Automaton, error), kinds []automata.Kind) family.Family[Single, MinimizerRun] {
+func Minimizer(
+	minimize func(context.Context, automata.Automaton) (automata.Automaton, error),
+	kinds []automata.Kind,
+) family.Family[Single, MinimizerRun] {
 	run := func(ctx context.Context, c Single, t *engine.Trial) (MinimizerRun, error) {
 		r := MinimizerRun{Contextual: family.In(ctx), Target: c.Target, Seed: c.Seed}
 		g := t.Guard()
@@ -37,9 +40,13 @@ func Minimizer(minimize func(context.Context, automata.Automaton) (automata.Auto
 		Complete:   completeSingle,
 		Load:       loadSingle,
 		Run:        run,
-		Properties: append(engine.Conduct[MinimizerRun](engine.NoCrash, engine.WellFormed, engine.Terminates),
+		Properties: append(
+			engine.Conduct[MinimizerRun](engine.NoCrash, engine.WellFormed, engine.Terminates),
 			engine.Property[MinimizerRun]{Claim: engine.Claim{Name: engine.RightResult}, Check: checkSameValues},
-			engine.Property[MinimizerRun]{Claim: engine.Claim{Name: engine.MinimalResult, Level: engine.UnlessWaived}, Check: checkMinimal},
+			engine.Property[MinimizerRun]{
+				Claim: engine.Claim{Name: engine.MinimalResult, Level: engine.UnlessWaived},
+				Check: checkMinimal,
+			},
 		),
 		AsksNothing:  true,
 		DefaultCases: defaultCases,

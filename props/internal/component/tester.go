@@ -60,7 +60,11 @@ func Tester(test Test, kinds []automata.Kind) family.Family[Pair, TesterRun] {
 		r.Queries = box.Queries
 		return r, err
 	}
-	limits := population.Limits{MaxStates: maxTesterStates, MaxDimension: maxTesterDimension, MaxSymbols: maxTesterSymbols}
+	limits := population.Limits{
+		MaxStates:    maxTesterStates,
+		MaxDimension: maxTesterDimension,
+		MaxSymbols:   maxTesterSymbols,
+	}
 	return family.Family[Pair, TesterRun]{
 		Population: population.Population{Kinds: kinds, Limits: limits},
 		Complete:   completePair(isTestable),

@@ -127,7 +127,11 @@ func (k *check[C, E]) take(b budget, cancel context.CancelFunc) (i int, more boo
 	return i, true
 }
 
-func (k *check[C, E]) runCase(ctx context.Context, i int, b budget) (r *result[C, E], excused time.Duration, err error) {
+func (k *check[C, E]) runCase(
+	ctx context.Context,
+	i int,
+	b budget,
+) (r *result[C, E], excused time.Duration, err error) {
 	cases := k.subject.Cases
 	if b.total > 0 && !k.settings.Exact && !k.ledger.affords(cases.Tier(i), b.total) {
 		return nil, 0, nil

@@ -168,15 +168,20 @@ func (g *Guard) checkClock() time.Duration {
 
 func (g *Guard) silenceError() error {
 	if g.repeats > g.distinct {
-		return fmt.Errorf("it goes round in circles: it asked the same %d questions for %s, and nothing new", g.distinct, g.silence)
+		return fmt.Errorf(
+			"it goes round in circles: it asked the same %d questions for %s, and nothing new",
+			g.distinct,
+			g.silence,
+		)
 	}
 	return fmt.Errorf("it was silent for %s. It may hang, or wait without flushing its output. "+
 		"It may also only be slow: then raise --silence (in Go, Options.Silence)", g.silence)
 }
 
 func (g *Guard) startupError() error {
-	return fmt.Errorf("it said nothing after its start for %s. It may hang, or wait without flushing its output. "+
-		"It may also only be slow to start: then raise --startup (in Go, Options.Startup)", g.startup.Round(time.Millisecond))
+	const format = "it said nothing after its start for %s. It may hang, or wait without flushing its output. " +
+		"It may also only be slow to start: then raise --startup (in Go, Options.Startup)"
+	return fmt.Errorf(format, g.startup.Round(time.Millisecond))
 }
 
 // Launched says that the subject has had to start a process.

@@ -103,7 +103,9 @@ func (p Property[E]) judge(ctx context.Context, end ending, evidence E) (verdict
 func (p Property[E]) checkApart(ctx context.Context, evidence E) (verdict, err error) {
 	done := make(chan error, 1)
 	go func() {
-		verdict := errors.New("the property ended its goroutine, as t.Skip and t.Fatal do: return props.ErrOutside or an error")
+		verdict := errors.New(
+			"the property ended its goroutine, as t.Skip and t.Fatal do: return props.ErrOutside or an error",
+		)
 		defer func() {
 			if value := recover(); value != nil {
 				verdict = fmt.Errorf("the property panicked: %v, at %s", value, PanicPlace(string(debug.Stack())))

@@ -129,7 +129,12 @@ const forgivenStalls = 1
 
 // attempt runs a case, and runs it again if the subject stalls. A stall that does not
 // repeat is forgiven once.
-func (s *Session[C, E]) attempt(ctx context.Context, c C, patience time.Duration, mustFinish bool) (*outcome[C, E], error) {
+func (s *Session[C, E]) attempt(
+	ctx context.Context,
+	c C,
+	patience time.Duration,
+	mustFinish bool,
+) (*outcome[C, E], error) {
 	terms := func() terms {
 		t := s.terms(s.settings.Silence, patience)
 		t.quiet = s.subject.AsksNothing && !mustFinish

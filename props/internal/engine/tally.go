@@ -108,7 +108,11 @@ type QueryTally struct {
 // addQueries counts a case in the range that ends at the next power of two.
 func (t *Tally) addQueries(size int, c Counts) {
 	maxSize := 1 << bits.Len(uint(max(size, 1)-1))
-	i, found := slices.BinarySearchFunc(t.Queries, maxSize, func(q QueryTally, size int) int { return q.MaxSize - size })
+	i, found := slices.BinarySearchFunc(
+		t.Queries,
+		maxSize,
+		func(q QueryTally, size int) int { return q.MaxSize - size },
+	)
 	if !found {
 		t.Queries = slices.Insert(t.Queries, i, QueryTally{MinSize: maxSize/2 + 1, MaxSize: maxSize})
 	}

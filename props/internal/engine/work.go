@@ -85,8 +85,8 @@ func (g *Guard) Count(hash uint64, length int) (isNew bool, err error) {
 	if _, known := g.asked[hash]; known {
 		g.noteRepeat(hash)
 		if float64(g.repeats) > g.allowance*g.maxRepeats() {
-			const format = "it goes round in circles: it asked the same %d questions %d times, and nothing new" + raiseWork
-			return false, g.Breach(Terminates, fmt.Errorf(format, g.distinct, g.repeats))
+			const format = "it goes round in circles: it asked the same %d questions %d times, and nothing new"
+			return false, g.Breach(Terminates, fmt.Errorf(format+raiseWork, g.distinct, g.repeats))
 		}
 		return false, nil
 	}
@@ -119,7 +119,7 @@ func (g *Guard) excess(share float64) error {
 		const format = "it never stops asking: %d different words are far more than a target of this size needs"
 		return fmt.Errorf(format+raiseWork, g.distinct)
 	case symbols > scale*(freeSymbols+distinct*bound.MeanLength):
-		const format = "its words grow ever longer: %d symbols in %d words are far more than a target of this size needs"
+		const format = "its words grow ever longer: %d symbols in %d words are far more than the target needs"
 		return fmt.Errorf(format+raiseWork, g.symbols, g.distinct)
 	}
 	return nil

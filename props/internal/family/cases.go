@@ -41,7 +41,11 @@ func (s *Cases[C, E]) Draw(_ context.Context, seed uint64, i int) (c C, shape st
 }
 
 // example draws a case from the source of rapid's that a seed determines.
-func (s *Cases[C, E]) example(p population.Population, slot population.Slot, seed uint64) (c C, shape string, err error) {
+func (s *Cases[C, E]) example(
+	p population.Population,
+	slot population.Slot,
+	seed uint64,
+) (c C, shape string, err error) {
 	if s.family.SharesGenerators {
 		s.drawing.Lock()
 		defer s.drawing.Unlock()
@@ -96,7 +100,12 @@ func (s *Cases[C, E]) Admits(c C) bool {
 // Profile describes a case by its target.
 func (*Cases[C, E]) Profile(c C) engine.Profile {
 	all, rest := c.Automata(), c.Rest()
-	profile := engine.Profile{Size: all[0].Size(), Symbols: all[0].Alphabet().Len(), Teacher: rest.Name, Small: !rest.Large}
+	profile := engine.Profile{
+		Size:    all[0].Size(),
+		Symbols: all[0].Alphabet().Len(),
+		Teacher: rest.Name,
+		Small:   !rest.Large,
+	}
 	for _, a := range all {
 		profile.Small = profile.Small && population.IsSmall(a)
 	}

@@ -44,11 +44,13 @@ type Rest struct {
 	Large bool
 }
 
+// A Completer draws the rest of a case around its target.
+type Completer[C any] func(*rapid.T, population.Population, population.Draft) C
+
 // A Family describes one subject of a family.
 type Family[C Case[C], E any] struct {
 	Population population.Population
-	// Complete draws the rest of a case around its target.
-	Complete func(*rapid.T, population.Population, population.Draft) C
+	Complete   Completer[C]
 	// Load reads a case that was saved.
 	Load func(stored.Case) (C, error)
 	// Admits, if not nil, narrows the cases on which the subject may be run.
@@ -88,7 +90,12 @@ const seedBits = 20
 func Describe[C Case[C]](c C) string {
 	target := c.Automata()[0]
 	alphabet := target.Alphabet()
-	text := fmt.Sprintf("%s of size %d over %s", target.Kind(), target.Size(), alphabet.Format(model.UpTo(alphabet.Len())))
+	text := fmt.Sprintf(
+		"%s of size %d over %s",
+		target.Kind(),
+		target.Size(),
+		alphabet.Format(model.UpTo(alphabet.Len())),
+	)
 	if w, ok := target.(*automata.Weighted); ok {
 		text += " in " + w.Field().String()
 	}

@@ -113,7 +113,7 @@ func (p Population) Check() error {
 	switch {
 	case len(p.Kinds) == 0:
 		return errors.New("it needs a kind of automaton")
-	case slices.ContainsFunc(p.Kinds, func(k automata.Kind) bool { return k < automata.DFA || k > automata.Semiautomaton }):
+	case slices.Min(p.Kinds) < automata.DFA || slices.Max(p.Kinds) > automata.Semiautomaton:
 		return fmt.Errorf("%v has a kind that is unknown", p.Kinds)
 	case min(l.MaxStates, l.MaxDimension, l.MinSymbols, l.MaxSymbols, l.MaxTransitions) < 0:
 		return errors.New("limits cannot be negative")

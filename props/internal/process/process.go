@@ -39,7 +39,9 @@ func Call(ctx context.Context, call func(context.Context) error) error {
 var (
 	// exceptionLine matches the line on which Python, Java, JavaScript, Go or Rust names
 	// what went wrong. The frames of a stack are indented, and so do not match.
-	exceptionLine = regexp.MustCompile(`^(\S*(Error|Exception)\b|Exception in thread |panic: |fatal error: |thread .* panicked)`)
+	exceptionLine = regexp.MustCompile(
+		`^(\S*(Error|Exception)\b|Exception in thread |panic: |fatal error: |thread .* panicked)`,
+	)
 	// Python lists its frames before that line, innermost last. The others list them
 	// after it, innermost first.
 	pythonFrame = regexp.MustCompile(`^\s+File ".*", line \d+`)

@@ -38,7 +38,16 @@ func Queries(tallies []engine.Tally) string {
 					sizes = fmt.Sprint(q.MaxSize)
 				}
 				mean := func(total int) float64 { return float64(total) / float64(q.Cases) }
-				fmt.Fprintf(w, "%s\t%s\t%d\t%.1f\t%.1f\t%.1f\n", t.Name, sizes, q.Cases, mean(q.Queries), mean(q.Symbols), mean(q.Rounds))
+				fmt.Fprintf(
+					w,
+					"%s\t%s\t%d\t%.1f\t%.1f\t%.1f\n",
+					t.Name,
+					sizes,
+					q.Cases,
+					mean(q.Queries),
+					mean(q.Symbols),
+					mean(q.Rounds),
+				)
 			}
 		}
 	})

@@ -73,7 +73,7 @@ func load(saved stored.Case) (Case, error) {
 }
 
 // AnsweredBy returns the way to complete a case with one of these oracles.
-func AnsweredBy(oracles func(*automata.Machine) *rapid.Generator[sq.Settings]) func(*rapid.T, population.Population, population.Draft) Case {
+func AnsweredBy(oracles func(*automata.Machine) *rapid.Generator[sq.Settings]) family.Completer[Case] {
 	return func(t *rapid.T, _ population.Population, d population.Draft) Case {
 		c := Case{Target: d.Target.(*automata.Machine)}
 		c.Oracle = oracles(c.Target).Draw(t, "oracle")

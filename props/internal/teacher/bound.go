@@ -55,14 +55,18 @@ func (r *Recorder) checkProgress(hypothesis automata.Automaton) error {
 	n, s := r.problem.MaxStates, r.problem.Alphabet.Len()
 	switch {
 	case r.unheeded > unheededPerState*n+freeUnheeded+r.Longest:
-		const format = "it learns nothing from counterexamples: %d times in a row, its next hypothesis was still wrong on the last one"
+		const format = "it learns nothing from counterexamples: " +
+			"%d times in a row, its next hypothesis was still wrong on the last one"
 		err := fmt.Errorf(format, r.unheeded)
 		if last == nil {
 			return err
 		}
 		return report.OnWord(err, last.Word, hypothesis)
 	case len(r.Rounds) > generosity*(n+1)*(n+1)*(s+1):
-		return fmt.Errorf("it never stops proposing: %d hypotheses are far more than a target of this size needs", len(r.Rounds))
+		return fmt.Errorf(
+			"it never stops proposing: %d hypotheses are far more than a target of this size needs",
+			len(r.Rounds),
+		)
 	}
 	return nil
 }
