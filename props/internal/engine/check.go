@@ -6,19 +6,11 @@ import (
 	"fmt"
 	"math"
 	"runtime"
-	"slices"
 	"sync"
 	"time"
 
 	"golang.org/x/sync/errgroup"
 )
-
-// afterPromise is how many more cases run once a property that can be waived has
-// failed, in search of a worse fault.
-const afterPromise = 200
-
-// maxCauses keeps a run that goes on past failures from shrinking for over ten minutes.
-const maxCauses = 10
 
 // knownHangShare is the part of the usual silence that a subject gets once it is known to hang.
 const knownHangShare = 10
@@ -53,14 +45,6 @@ type result[C, E any] struct {
 	profile Profile
 	// mustFinish marks a small case, and the first on each given target.
 	mustFinish bool
-}
-
-// A finding is the first result on which a property failed, or that failed for one cause.
-type finding[C, E any] struct {
-	*result[C, E]
-	property  int
-	signature string // of the cause, if causes are told apart
-	cases     int    // that failed in the same way
 }
 
 // Check runs the subject on its cases, and shrinks what fails. With an error, the
@@ -167,19 +151,6 @@ func (k *check[C, E]) runCase(
 	return r, r.excused, nil
 }
 
-func (k *check[C, E]) isPastFailure() bool {
-	k.mu.Lock()
-	defer k.mu.Unlock()
-	return k.settings.KeepGoing && len(k.findings) > 0
-}
-
-// hangs reports whether the run has gone on past a case on which the subject hung.
-func (k *check[C, E]) hangs() bool {
-	k.mu.Lock()
-	defer k.mu.Unlock()
-	return k.settings.KeepGoing && slices.ContainsFunc(k.findings, func(f finding[C, E]) bool { return f.hung() })
-}
-
 // deliver takes the result of case i, and counts all that no longer have to wait.
 func (k *check[C, E]) deliver(i int, r *result[C, E]) {
 	if r != nil && k.failed(r.outcome) == nil {
@@ -211,51 +182,5 @@ func (k *check[C, E]) deliver(i int, r *result[C, E]) {
 func (k *check[C, E]) countStragglers() {
 	for ; k.counted < min(k.next, k.limit); k.counted++ {
 		k.count(k.waiting[k.counted])
-	}
-}
-
-// lowerLimit ends the run soon after a failure.
-func (k *check[C, E]) lowerLimit(r *result[C, E]) {
-	if k.settings.KeepGoing && r.how != unstarted {
-		return
-	}
-	for _, p := range k.failed(r.outcome) {
-		limit := r.index + 1
-		if k.subject.Properties[p].Level != Always {
-			limit += afterPromise
-		}
-		k.limit = min(k.limit, limit)
-	}
-	for i, cancel := range k.cancels {
-		if i >= k.limit {
-			cancel()
-		}
-	}
-}
-
-func (k *check[C, E]) count(r *result[C, E]) {
-	if r == nil {
-		return
-	}
-	k.addToTally(r)
-	failed := k.failed(r.outcome)
-	if failed == nil {
-		return
-	}
-	found := finding[C, E]{result: r, property: failed[0]}
-	if k.settings.KeepGoing {
-		found.signature = signature(r.verdicts[found.property])
-	}
-	i := slices.IndexFunc(k.findings, func(f finding[C, E]) bool {
-		return f.property == found.property && f.signature == found.signature
-	})
-	switch {
-	case i >= 0:
-		k.findings[i].cases++
-	case len(k.findings) < maxCauses:
-		found.cases = 1
-		k.findings = append(k.findings, found)
-	default:
-		k.tally.Unreported++
 	}
 }
