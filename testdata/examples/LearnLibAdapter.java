@@ -184,7 +184,7 @@ public class LearnLibAdapter {
 
     void test(String name, MembershipOracle oracle, Machine given, int maxStates) {
         MutableDeterministic hypothesis = decode(given);
-        Automata.invasiveMinimize(hypothesis, alphabet); // these methods assume a minimal hypothesis
+        HopcroftMinimizer.minimizeUniversalInvasive(hypothesis, alphabet); // testers assume that it is minimal
         int depth = Math.max(0, maxStates - hypothesis.size());
         EquivalenceOracle tester = switch (name) {
             case "w" -> new WMethodEQOracle(oracle, depth, 0, BATCH);
