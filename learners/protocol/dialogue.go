@@ -19,8 +19,7 @@ type worker struct {
 	opensWithBasis bool
 }
 
-// An answerer replies to a child's message. The reply to one that ends the case is the
-// zero message.
+// An answerer replies to a child's message. One that ends the case gets no reply.
 type answerer func(question message) (reply message, err error)
 
 // A dialogue is the suite's side of one case.
@@ -39,7 +38,10 @@ func (d dialogue) run(ctx context.Context, start message, answer answerer) error
 	}
 	for {
 		reply, err := answer(question)
-		if err != nil || reply.Type == "" {
+		if err != nil && !question.endsCase() {
+			d.tell(ctx, message{Type: typeStop})
+		}
+		if err != nil || question.endsCase() {
 			return err
 		}
 		d.tell(ctx, reply)

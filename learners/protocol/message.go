@@ -70,6 +70,11 @@ type message struct {
 	Fit        jsontext.Value `json:"fit,omitzero"`
 }
 
+// endsCase reports whether m is a child's last word on a case.
+func (m message) endsCase() bool {
+	return m.Type == typeResult || m.Type == typeCounterexample || m.Type == typeEquivalent
+}
+
 func startMessage(p learners.Problem) message {
 	start := message{Type: typeStart, Kind: p.Kind, Alphabet: p.Alphabet.Names()}
 	if p.Kind == automata.Multiplicity {

@@ -109,7 +109,6 @@ func (r *Remote) runCase(ctx context.Context, start message, alphabet automata.A
 	}
 	err := dialogue{w, alphabet, trace}.run(ctx, start, answer)
 	if err != nil {
-		w.tell(ctx, message{Type: typeStop})
 		w.close()
 	}
 	trace.Stderr(w.stderr.take())

@@ -54,8 +54,12 @@ func checkAnswer(ctx context.Context, a, b automata.Automaton, w automata.Word, 
 	if err != nil {
 		return fmt.Errorf("its witness is not a word over the alphabet: %w", err)
 	}
-	if got, _ := b.Value(w); got.Equal(want) {
-		return report.OnWord(errors.New("the automata agree on its witness"), w, b)
+	got, _ := b.Value(w)
+	switch {
+	case !got.Equal(want):
+		return nil
+	case a.Kind() == automata.Moore:
+		return report.OnWord(errors.New("the automata agree on its witness, whose value is its last output alone"), w, b)
 	}
-	return nil
+	return report.OnWord(errors.New("the automata agree on its witness"), w, b)
 }
