@@ -106,9 +106,6 @@ public class LearnLibAdapter {
         String option = args.length > 1 ? args[1] : null;
         for (String line = IN.readLine(); line != null; line = IN.readLine()) {
             Message start = GSON.fromJson(line, Message.class);
-            if (start.type.equals("stop")) { // the reply to a result that was malformed
-                continue;
-            }
             LearnLibAdapter adapter = new LearnLibAdapter(start);
             try {
                 switch (start.role) {
