@@ -121,7 +121,7 @@ has and exits with 1.`,
 	flags.BoolVar(&l.toDFA, "as-dfa", false,
 		"turn a learned multiplicity automaton into its minimal DFA, of at most a million states")
 	flags.TextVar(&l.examples.Style, "counterexamples", learners.Shortest,
-		"simulated teacher: the `style`, shortest, random, long or padded")
+		"simulated teacher: the `style`, shortest, random, long, padded or late")
 	flags.IntVar(&l.examples.Length, "counterexample-length", 30,
 		"simulated teacher: the length that the other styles aim for")
 	flags.Float64Var(&l.oracle.Tolerance, "tolerance", 0,

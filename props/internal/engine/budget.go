@@ -64,22 +64,20 @@ func (b budget) boundaryPatience() time.Duration {
 type ledger struct {
 	mu      sync.Mutex
 	classes map[int]time.Duration
-	// The time spent on all cases, on the boundary ones, and on the other dear ones.
-	total, boundary, dear time.Duration
+	// The time spent on all cases, and on the boundary ones.
+	total, boundary time.Duration
 	// outOfReach has the lowest boundary of each class at which a case did not finish.
 	outOfReach map[int]int
 }
 
-// Boundary cases come early, and may have a third of the budget, and each class of them a
-// fifth. The other dear cases may have a third of the rest of the time spent, and each
-// class of them a sixth. The first tenth of the budget is free, so that a fast subject gets
-// every case.
+// Boundary cases come early, and may have a third of the budget. Each class of them may
+// have a fifth, and at any rate a tenth. Other classes keep to their shares only once a
+// sixth of the budget is spent, so that a fast subject gets every case.
 const (
 	allBoundariesShare = 3
 	boundaryShare      = 5
-	allDearShare       = 3
-	dearShare          = 6
-	freeShare          = 10
+	sureBoundaryShare  = 10
+	freeShare          = 6
 )
 
 func (l *ledger) affords(tier Tier, budget time.Duration) bool {
@@ -90,13 +88,12 @@ func (l *ledger) affords(tier Tier, budget time.Duration) bool {
 	case tier == Tier{}:
 		return true
 	case tier.Boundary == 0:
-		free, rest := budget/freeShare, l.total-l.boundary
-		return spent <= free+rest/dearShare && l.dear <= free+rest/allDearShare
+		return l.total <= budget/freeShare || float64(spent) <= tier.Share*float64(l.total-l.boundary)
 	}
 	limit, isLimited := l.outOfReach[tier.Class]
 	isInReach := !isLimited || tier.Boundary < limit
 	// A class that has cost little goes on, however dear the others have been.
-	isCheap := spent <= budget/freeShare
+	isCheap := spent <= budget/sureBoundaryShare
 	return isInReach && (isCheap || spent <= budget/boundaryShare && l.boundary <= budget/allBoundariesShare)
 }
 
@@ -105,11 +102,8 @@ func (l *ledger) spend(tier Tier, spent time.Duration, finished bool) {
 	defer l.mu.Unlock()
 	l.classes[tier.Class] += spent
 	l.total += spent
-	switch {
-	case tier.Boundary > 0:
+	if tier.Boundary > 0 {
 		l.boundary += spent
-	case tier != Tier{}:
-		l.dear += spent
 	}
 	if limit, isLimited := l.outOfReach[tier.Class]; !finished && (!isLimited || tier.Boundary < limit) {
 		l.outOfReach[tier.Class] = tier.Boundary

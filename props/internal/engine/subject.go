@@ -52,6 +52,8 @@ type Step[C, E any] func(ctx context.Context, failing C, evidence E) iter.Seq[C]
 // budget each other class gets a bounded share.
 type Tier struct {
 	Class int
+	// Share is the part of the time spent that the class may have, unless it is of boundary cases.
+	Share float64
 	// Boundary, unless it is zero, marks one of the few cases that are just past this size.
 	// They get more time than others, until one of their class has not finished in it.
 	Boundary int

@@ -28,10 +28,10 @@ func (f Family[C, E]) Cases() *Cases[C, E] { return &Cases[C, E]{family: f} }
 func (s *Cases[C, E]) Tier(i int) engine.Tier {
 	p := s.family.Population
 	slot := p.Slot(i)
-	if slot.Tier.IsCheap() || p.Custom != nil && slot.Tier != population.Lengthy {
+	if slot.Tier.Share() == 0 || p.Custom != nil && slot.Tier != population.Lengthy {
 		return engine.Tier{}
 	}
-	return engine.Tier{Class: int(slot.Tier), Boundary: slot.Boundary}
+	return engine.Tier{Class: int(slot.Tier), Share: slot.Tier.Share(), Boundary: slot.Boundary}
 }
 
 // Draw depends on nothing but the seed and i, so a run is the same on any number of cores.

@@ -1,7 +1,6 @@
 package population
 
 import (
-	"context"
 	"slices"
 
 	"pgregory.net/rapid"
@@ -51,6 +50,10 @@ func (p Population) boundarySlot(kind automata.Kind, i int) Slot {
 	return slot
 }
 
+// maxRepeatedBoundary is the highest boundary of states that is passed more than once. A
+// higher one costs a process as much as a thousand small cases.
+const maxRepeatedBoundary = 64
+
 // affords reports whether a boundary case is within the limits.
 func (p Population) affords(slot Slot) bool {
 	within := func(need, limit int) bool { return lower(need, limit) == need }
@@ -61,6 +64,8 @@ func (p Population) affords(slot Slot) bool {
 		return false
 	case slot.Tier == PastLength:
 		return within(maxIdlingStates, p.maxSize(slot.Kind))
+	case slot.Variant != Plain && slot.Boundary > maxRepeatedBoundary:
+		return false
 	case slot.Kind == automata.Multiplicity && len(p.fieldsFor(slot)) == 0:
 		return false
 	}
@@ -131,8 +136,7 @@ func drawMinimal(t *rapid.T, kind automata.Kind, f field.Field, size gen.Size) (
 		} else {
 			a = gen.Connected(kind, size).Draw(t, "target")
 		}
-		minimal, err := automata.Minimize(context.Background(), a) // which takes milliseconds
-		if err != nil || minimal.Size() == a.Size() {
+		if minimalSize(a) == a.Size() {
 			break
 		}
 	}

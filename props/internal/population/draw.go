@@ -1,6 +1,7 @@
 package population
 
 import (
+	"context"
 	"errors"
 	"fmt"
 
@@ -95,12 +96,41 @@ func (p Population) drawUsual(t *rapid.T, slot Slot) (a automata.Automaton, shap
 		slot.Tier = Small
 	}
 	size := p.drawSize(t, slot, f)
+	tries := collapseTries
+	if p.RandomDFAs || oneIn(t, keepCollapsed) { // a statistical learner sees every state
+		tries = 1
+	}
+	for range tries {
+		a, shape = p.drawShaped(t, slot, f, size)
+		if 2*minimalSize(a) > a.Size() {
+			break
+		}
+	}
+	return p.name(t, a), shape
+}
+
+// Many shapes collapse to a state or two when they are minimised, and then check little.
+// Such a draw is kept in one case of eight, and otherwise repeated a few times.
+const (
+	keepCollapsed = 8
+	collapseTries = 4
+)
+
+// minimalSize takes at most milliseconds on a generated automaton.
+func minimalSize(a automata.Automaton) int {
+	minimal, err := automata.Minimize(context.Background(), a)
+	if err != nil { // as for a semiautomaton, which has nothing to minimise
+		return a.Size()
+	}
+	return minimal.Size()
+}
+
+func (p Population) drawShaped(t *rapid.T, slot Slot, f field.Field, size gen.Size) (automata.Automaton, string) {
 	if slot.Kind == automata.Multiplicity {
 		weighted := gen.WeightedShapes().Draw(t, "shape")
-		return p.name(t, weighted.Automata(f, size).Draw(t, "target")), weighted.Name
+		return weighted.Automata(f, size).Draw(t, "target"), weighted.Name
 	}
-	m, shape := p.drawMachine(t, slot, size)
-	return p.name(t, m), shape
+	return p.drawMachine(t, slot, size)
 }
 
 func (p Population) tinySize(kind automata.Kind) gen.Size {
@@ -134,6 +164,8 @@ func (p Population) drawSize(t *rapid.T, slot Slot, f field.Field) gen.Size {
 		symbols = min(symbols, 3)
 	case slot.Tier == Narrow:
 		symbols = 1
+	case slot.Tier == Modest:
+		symbols = min(max(symbols, 2), 3)
 	case slot.Tier == Wide:
 		symbols = gen.Among(6, 7, 8, 9, 10, 11, 12, 17, 20, 26, 27, 33, 40, 53, 65, 70).Draw(t, "symbols")
 		states.high = min(states.high, 2+wideTransitions/symbols)

@@ -16,6 +16,7 @@ const (
 	Tiny Tier = iota
 	Small
 	Narrow // more states, but one symbol
+	Modest // enough states for several rounds, and few symbols
 	Wide   // few states, but many symbols
 	Medium
 	Lengthy // small, with counterexamples of hundreds of symbols
@@ -27,8 +28,19 @@ const (
 	PastLength
 )
 
-// IsCheap reports whether the cases of t cost little for any subject.
-func (t Tier) IsCheap() bool { return t <= Narrow }
+// Share returns the part of a slow subject's time that t may have, or zero if its cases cost
+// little for any subject. Real faults have mostly shown on 5 to 15 states, so those get the most.
+func (t Tier) Share() float64 {
+	switch {
+	case t <= Narrow:
+		return 0
+	case t == Modest:
+		return 0.4
+	case t == Medium:
+		return 0.15
+	}
+	return 0.05
+}
 
 // IsBoundary reports whether t is that of boundary cases.
 func (t Tier) IsBoundary() bool { return t >= PastStates }
@@ -40,13 +52,13 @@ type span struct{ low, high int }
 func (t Tier) sizes(kind automata.Kind) span {
 	if kind == automata.Multiplicity {
 		return [...]span{
-			Tiny: {0, 2}, Small: {1, 4}, Narrow: {5, 8}, Wide: {1, 4}, Medium: {5, 9},
-			Lengthy: {1, 3}, Large: {10, 19}, Huge: {20, 40},
+			Tiny: {0, 2}, Small: {1, 4}, Narrow: {5, 8}, Modest: {3, 6}, Wide: {1, 4},
+			Medium: {5, 9}, Lengthy: {1, 3}, Large: {10, 19}, Huge: {20, 40},
 		}[t]
 	}
 	return [...]span{
-		Tiny: {1, 3}, Small: {2, 6}, Narrow: {7, 16}, Wide: {2, 12}, Medium: {7, 24},
-		Lengthy: {2, 5}, Large: {25, 80}, Huge: {100, 300},
+		Tiny: {1, 3}, Small: {2, 6}, Narrow: {7, 16}, Modest: {5, 14}, Wide: {2, 12},
+		Medium: {7, 24}, Lengthy: {2, 5}, Large: {25, 80}, Huge: {100, 300},
 	}[t]
 }
 
@@ -62,15 +74,23 @@ type Slot struct {
 	Variant  Variant
 }
 
-// The schedule repeats a round of five cases: two tiny, one small, one small or narrow in
-// turn, and one that is dearer once the run is under way.
-const (
-	roundLength = 5
-	tinyInRound = 2
+// dear stands in a round for one of the [dearTiers].
+const dear = Huge
+
+// The schedule repeats a round of cases. Tiny targets show the plainest faults at once, but
+// few of them need a counterexample, so after the opening modest ones take their place.
+var (
+	openingRound = [...]Tier{Tiny, Tiny, Small, Small, dear, Tiny, Small, Narrow, Modest, dear}
+	laterRound   = [...]Tier{Tiny, Modest, Small, Modest, dear, Modest, Small, Narrow, Modest, dear}
 )
 
-// dearTiers says from which round on, and in which of every so many, the last case is
-// of a dear tier. The first that applies wins.
+const (
+	roundLength   = len(openingRound)
+	openingRounds = 30
+)
+
+// dearTiers says from which dear case on, and in which of every so many, each tier has its
+// turn. The first that applies wins.
 var dearTiers = [...]struct {
 	tier               Tier
 	from, every, phase int
@@ -95,24 +115,50 @@ func (p Population) Slot(i int) Slot {
 		}
 		position -= min(done, boundaryCases)
 	}
-	round, place := position/roundLength, position%roundLength
-	slot := Slot{Kind: kind, Tier: Small}
-	switch {
-	case place < tinyInRound:
-		slot.Tier = Tiny
-		slot.Index = round*tinyInRound + place
-	case place == roundLength-2 && round%2 == 1 && p.MinSymbols <= 1:
-		slot.Tier = Narrow
-	case place == roundLength-1:
-		slot.Tier = dearTier(round)
-	}
-	return slot
+	return p.roundSlot(kind, position)
 }
 
-func dearTier(round int) Tier {
-	for _, dear := range dearTiers {
-		if round >= dear.from && round%dear.every == dear.phase {
-			return dear.tier
+// roundSlot returns the slot of a case that is not a boundary case, by its position among those.
+func (p Population) roundSlot(kind automata.Kind, position int) Slot {
+	tier := roundAt(position / roundLength)[position%roundLength]
+	switch {
+	case tier == Tiny:
+		return Slot{Kind: kind, Tier: Tiny, Index: countBefore(Tiny, position)}
+	case tier == dear:
+		tier = dearTier(countBefore(dear, position))
+	case tier == Narrow && p.MinSymbols > 1:
+		tier = Small
+	}
+	return Slot{Kind: kind, Tier: tier}
+}
+
+func roundAt(round int) []Tier {
+	if round < openingRounds {
+		return openingRound[:]
+	}
+	return laterRound[:]
+}
+
+// countBefore returns how often the schedule has a tier before a position.
+func countBefore(tier Tier, position int) int {
+	count := func(tiers []Tier) (n int) {
+		for _, t := range tiers {
+			if t == tier {
+				n++
+			}
+		}
+		return n
+	}
+	round := position / roundLength
+	opening := min(round, openingRounds)
+	return opening*count(openingRound[:]) + (round-opening)*count(laterRound[:]) +
+		count(roundAt(round)[:position%roundLength])
+}
+
+func dearTier(turn int) Tier {
+	for _, d := range dearTiers {
+		if turn >= d.from && turn%d.every == d.phase {
+			return d.tier
 		}
 	}
 	return Small
@@ -125,7 +171,7 @@ func (p Population) DrawSlot(t *rapid.T) Slot {
 	}
 	kind := gen.Among(p.Kinds...).Draw(t, "kind")
 	tier := gen.Among(
-		Tiny, Tiny, Tiny, Small, Small, Small, Small, Small, Small, Narrow,
+		Tiny, Tiny, Small, Small, Small, Small, Narrow, Modest, Modest, Modest,
 		Wide, Medium, Medium, Lengthy, Large, PastStates,
 	).Draw(t, "tier")
 	if tier == PastStates && p.Custom == nil { // it stands for all the boundary cases
