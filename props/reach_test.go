@@ -135,6 +135,24 @@ func TestTheShrinkerTradesStatesForLength(t *testing.T) {
 	}
 }
 
+func TestAShrunkTargetIsNumberedBreadthFirst(t *testing.T) {
+	t.Parallel()
+	s := crashingOn(func(a automata.Automaton) string { return strings.Repeat("!", a.Size()/5) })
+	for seed := range uint64(5) {
+		target := failureOf(t, check(t, s, props.Options{Seed: seed}), "no-crash").Fixture.Target.(*automata.Machine)
+		last := target.Start()
+		for q := range target.Size() {
+			for symbol := range target.Alphabet().Len() {
+				next := target.Next(q, symbol)
+				if q > last || next > last+1 || target.Start() != 0 {
+					t.Fatalf("seed %d: state %d leads to %d, and the start is %d", seed, q, next, target.Start())
+				}
+				last = max(last, next)
+			}
+		}
+	}
+}
+
 func TestLargeNumeratorsShrink(t *testing.T) {
 	t.Parallel()
 	q := field.Q()

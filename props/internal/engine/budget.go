@@ -12,8 +12,10 @@ const (
 	// minPatience is what such a case gets even if the budget ends first. It is enough
 	// for a slow learner that loops to reach the bound on its work.
 	minPatience = 20 * time.Second
-	// A large case gets a tenth of the budget, but within these limits.
+	// A large case gets a tenth of the budget, but within these limits. The first two that
+	// are stopped each halve that, or hopeless cases would take most of a slow subject's time.
 	largeShare       = 10
+	maxHalvings      = 2
 	minLargePatience = time.Second
 	maxLargePatience = 20 * time.Second
 )
@@ -23,6 +25,7 @@ const (
 type budget struct {
 	total time.Duration // or zero, for no limit
 	spent time.Duration
+	stops int // the cases that ran out of time
 }
 
 func (b budget) isSpent() bool { return b.total > 0 && b.spent >= b.total }
@@ -38,7 +41,8 @@ func (b budget) patience(small bool) (patience time.Duration, cutOff bool) {
 		return patience, false
 	}
 	if !small {
-		patience = min(patience, max(b.total/largeShare, minLargePatience))
+		share := b.total / largeShare >> min(b.stops, maxHalvings)
+		patience = min(patience, max(share, minLargePatience))
 	}
 	left := b.total - b.spent
 	switch {

@@ -92,7 +92,11 @@ func (k *check[C, E]) work(ctx context.Context) error {
 			spent -= excused
 		}
 		budget.spent += spent
-		k.ledger.spend(k.subject.Cases.Tier(i), spent, r == nil || r.how != outOfTime)
+		stopped := r != nil && r.how == outOfTime
+		if stopped {
+			budget.stops++
+		}
+		k.ledger.spend(k.subject.Cases.Tier(i), spent, !stopped)
 		k.deliver(i, r)
 	}
 	return ctx.Err()

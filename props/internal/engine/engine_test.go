@@ -18,6 +18,8 @@ func (numbers) Tier(int) Tier { return Tier{} }
 
 func (numbers) Pin(c int, _ struct{}) int { return c }
 
+func (numbers) Tidy(c int) int { return c }
+
 func (numbers) Draw(_ context.Context, _ uint64, i int) (int, string, error) { return i, "number", nil }
 
 func (numbers) Admits(int) bool       { return true }
@@ -90,12 +92,14 @@ func TestOnlyTheEndOfTheBudgetCutsASmallCaseOff(t *testing.T) {
 	}{
 		{budget{}, true, false, maxPatience},
 		{budget{}, false, false, maxLargePatience},
-		{budget{30 * second, 0}, false, false, 3 * second},
-		{budget{30 * second, 29 * second}, false, true, second},
-		{budget{30 * second, 5 * second}, true, false, 25 * second},
-		{budget{30 * second, 20 * second}, true, true, 10 * second},
-		{budget{2 * second, 0}, true, false, minPatience},
-		{budget{time.Hour, 50 * time.Minute}, true, false, maxPatience},
+		{budget{total: 30 * second}, false, false, 3 * second},
+		{budget{total: 80 * second, stops: 1}, false, false, 4 * second},
+		{budget{total: 80 * second, stops: 9}, false, false, 2 * second},
+		{budget{total: 30 * second, spent: 29 * second}, false, true, second},
+		{budget{total: 30 * second, spent: 5 * second}, true, false, 25 * second},
+		{budget{total: 30 * second, spent: 20 * second}, true, true, 10 * second},
+		{budget{total: 2 * second}, true, false, minPatience},
+		{budget{total: time.Hour, spent: 50 * time.Minute}, true, false, maxPatience},
 	} {
 		if patience, cutOff := c.budget.patience(c.small); patience != c.patience || cutOff != c.cutOff {
 			t.Errorf("%+v: got %s, %t", c, patience, cutOff)

@@ -59,9 +59,10 @@ func (s *Session[C, E]) Shrink(ctx context.Context, f Failure[C, E], limit time.
 	for _, steps := range s.subject.Cases.Stages() {
 		sh.descend(ctx, steps)
 	}
-	if f.Name == Terminates {
-		sh.pin(ctx)
+	if f.Name == Terminates { // what a run was told is all there is to show if it never ended
+		sh.prefer(ctx, s.subject.Cases.Pin(sh.best.c, sh.best.evidence))
 	}
+	sh.prefer(ctx, s.subject.Cases.Tidy(sh.best.c))
 	best, repeatable := sh.confirm(ctx, f.outcome)
 
 	shrunk := s.failure(best, f.property)
@@ -124,15 +125,13 @@ func (s *shrinker[C, E]) shortTerms() terms {
 	return s.terms(min(fuse, s.settings.Silence), fuse)
 }
 
-// pin writes into the best case what its run was told, which is all there is to show of a
-// run that never ended.
-func (s *shrinker[C, E]) pin(ctx context.Context) {
+// prefer takes another form of the best case, whatever its cost, if that fails too.
+func (s *shrinker[C, E]) prefer(ctx context.Context, c C) {
 	cases := s.subject.Cases
-	pinned := cases.Pin(s.best.c, s.best.evidence)
-	if cases.Key(pinned) == cases.Key(s.best.c) {
+	if cases.Key(c) == cases.Key(s.best.c) || !cases.Admits(c) {
 		return
 	}
-	if o := s.reproduce(ctx, pinned, s.shortTerms()); o != nil {
+	if o := s.reproduce(ctx, c, s.shortTerms()); o != nil {
 		s.best = o
 	}
 }

@@ -40,6 +40,8 @@ type Cases[C, E any] interface {
 	Key(C) string
 	// Pin returns the case with all that its run was told written into it.
 	Pin(C, E) C
+	// Tidy returns a case that is as small, and easier to read.
+	Tidy(C) C
 	// Stages lists the ways to shrink. The steps of each stage are repeated until
 	// none of them helps.
 	Stages() [][]Step[C, E]

@@ -44,6 +44,9 @@ func (s *Cases[C, E]) Pin(c C, evidence E) C {
 	return s.family.Pin(c, evidence)
 }
 
+// Tidy numbers the states as most learners do, so that target and hypothesis look alike.
+func (s *Cases[C, E]) Tidy(c C) C { return c.Edited(smaller.Renumbered(c.Automata())) }
+
 // edits returns the steps that edit only the automata of a case.
 func edits[C Case[C], E any](all ...smaller.Step) (steps []engine.Step[C, E]) {
 	for _, edit := range all {

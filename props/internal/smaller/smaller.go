@@ -109,6 +109,22 @@ func Minimal(ctx context.Context, all []automata.Automaton) iter.Seq[Edit] {
 	})
 }
 
+// Renumbered numbers the states of each machine breadth first, unless some are unreachable.
+func Renumbered(all []automata.Automaton) Edit {
+	edit := Edit{Automata: slices.Clone(all)}
+	for i, a := range all {
+		m := model.Of(a)
+		if m.IsWeighted() || len(m.States) == 0 {
+			continue
+		}
+		renumbered, err := m.WithStates(m.Reachable(), nil).Build()
+		if err == nil && renumbered.Size() == a.Size() {
+			edit.Automata[i] = renumbered
+		}
+	}
+	return edit
+}
+
 // FewerStates drops runs of states, far ones first.
 func FewerStates(_ context.Context, all []automata.Automaton) iter.Seq[Edit] {
 	return oneAtATime(all, func(m model.Model) iter.Seq[model.Model] {
