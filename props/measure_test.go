@@ -96,9 +96,15 @@ func TestMeasureSuite(t *testing.T) {
 
 func TestMeasureFalseAlarms(t *testing.T) {
 	onlyToMeasure(t)
-	report := must(props.Check(t.Context(), props.Options{Seed: 1, Cases: 12_000}, correct()...))
-	fmt.Print(report)
-	if !report.Passed() {
-		t.Fail()
+	const enough = 100_000
+	for seed, cases := uint64(1), 0; cases < enough; seed++ {
+		for _, s := range correct() {
+			report := must(props.Check(t.Context(), props.Options{Seed: seed}, s))
+			cases += report.Subjects[0].Cases
+			fmt.Printf("%-16s seed %d  cases %5d  in all %6d\n", s.Name(), seed, report.Subjects[0].Cases, cases)
+			if !report.Passed() {
+				t.Error(report)
+			}
+		}
 	}
 }
