@@ -96,13 +96,14 @@ func (t *blackBox) Membership(ctx context.Context, b Batch) ([]automata.Value, e
 		}
 		w := b.Word(i)
 		v, err := t.run(ctx, alphabet.Spell(w))
-		if t.running = err == nil; err != nil {
+		t.running = err == nil
+		if err != nil {
 			return nil, fmt.Errorf("on the word %s: %w", alphabet.Format(w), err)
 		}
-		if err := t.problem.checkValue(v, len(w)); err != nil {
-			return nil, fmt.Errorf("%w: on the word %s, %w", ErrTeacher, alphabet.Format(w), err)
-		}
 		values[i] = v
+	}
+	if err := t.problem.CheckAnswers(b, values); err != nil {
+		return nil, err
 	}
 	return values, nil
 }
@@ -118,21 +119,6 @@ func (t *blackBox) Step(ctx context.Context, symbol int) (string, error) {
 
 func (t *blackBox) Equivalence(context.Context, automata.Automaton) (*Counterexample, error) {
 	return nil, ErrBlackBox
-}
-
-// checkValue returns an error unless v can be the value of a word of this length.
-func (p Problem) checkValue(v automata.Value, length int) error {
-	switch {
-	case v.Kind() != p.Kind:
-		return fmt.Errorf("the answer is a %s value, not a %s value", v.Kind(), p.Kind)
-	case !v.Defined():
-		return errors.New("the answer is undefined")
-	case p.Kind == automata.Mealy && len(v.Outputs()) != length:
-		return fmt.Errorf("the answer has %d outputs for %d symbols", len(v.Outputs()), length)
-	case p.Kind == automata.Multiplicity && !p.Field.Contains(v.Weight()):
-		return fmt.Errorf("the answer %s is not an element of %s", v, p.Field)
-	}
-	return nil
 }
 
 // checkStep returns an error unless a teacher can step, given whether it has a

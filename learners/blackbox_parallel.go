@@ -77,14 +77,22 @@ func (p *parallel) Membership(ctx context.Context, b Batch) ([]automata.Value, e
 		}
 	}
 	busy := p.instances[:min(len(p.instances), len(values))]
-	if len(busy) == 1 {
-		return values, work(ctx, busy[0])
+	if err := share(ctx, busy, work); err != nil {
+		return nil, err
+	}
+	return values, nil
+}
+
+// share has each instance work, in a goroutine of its own if there are several.
+func share(ctx context.Context, instances []*instance, work func(context.Context, *instance) error) error {
+	if len(instances) == 1 {
+		return work(ctx, instances[0])
 	}
 	group, ctx := errgroup.WithContext(ctx)
-	for _, in := range busy {
+	for _, in := range instances {
 		group.Go(func() error { return work(ctx, in) })
 	}
-	return values, group.Wait()
+	return group.Wait()
 }
 
 // answer fills values with the answers to b's queries from this index on.
@@ -94,12 +102,13 @@ func (in *instance) answer(ctx context.Context, b Batch, from int, values []auto
 		words[i] = b.Word(from + i)
 	}
 	start := time.Now()
-	answers, err := in.Membership(ctx, Words(words...))
+	batch := Words(words...)
+	answers, err := in.Membership(ctx, batch)
 	if err != nil {
 		return err
 	}
-	if len(answers) != len(words) {
-		return fmt.Errorf("%w: it gave %d answers to %d words", ErrTeacher, len(answers), len(words))
+	if err := in.Problem().CheckAnswers(batch, answers); err != nil {
+		return err
 	}
 	copy(values, answers)
 	fits := int(shareTime * time.Duration(len(words)) / max(time.Since(start), 1))

@@ -1,6 +1,7 @@
 package learners
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 
@@ -13,6 +14,8 @@ type ConflictError struct {
 	// Word holds the names of the word's symbols.
 	Word          []string
 	First, Second automata.Value
+
+	word automata.Word // set by a cache that has just seen the conflict
 }
 
 func (e *ConflictError) Error() string {
@@ -36,8 +39,8 @@ type Cache struct {
 	// asked and answered are the nodes of the last word that the cache was
 	// asked and of the last that the teacher answered, or None.
 	asked, answered int32
-	// told is the number of nodes when the teacher was first asked.
-	told int32
+	// confirmed marks the nodes whose words have been asked a second time.
+	confirmed map[int32]bool
 	// Buffers that each batch reuses.
 	starts, ends, missing []int32
 	queries               []Query
@@ -49,7 +52,10 @@ const promised = -2
 
 // NewCache returns an empty cache in front of t.
 func NewCache(t Teacher) *Cache {
-	return &Cache{teacher: t, problem: t.Problem(), trie: newTrie(), labels: map[string]int32{}, asked: automata.None, answered: automata.None}
+	return &Cache{
+		teacher: t, problem: t.Problem(), trie: newTrie(), labels: map[string]int32{}, confirmed: map[int32]bool{},
+		asked: automata.None, answered: automata.None,
+	}
 }
 
 // Problem returns the teacher's problem.
@@ -63,9 +69,6 @@ func (c *Cache) Membership(ctx context.Context, b Batch) ([]automata.Value, erro
 	}
 	if err := ctx.Err(); err != nil {
 		return nil, err
-	}
-	if c.told == 0 {
-		c.told = int32(len(c.nodes))
 	}
 	c.starts, c.ends = c.starts[:0], c.ends[:0]
 	for range b.Prefixes {
@@ -107,23 +110,23 @@ func (c *Cache) fetch(ctx context.Context, b Batch) error {
 			c.missing, c.queries = append(c.missing, end), append(c.queries, b.Queries[i])
 		}
 	}
-	if b.Queries = c.queries; len(b.Queries) == 0 {
+	b.Queries = c.queries
+	if len(b.Queries) == 0 {
 		return nil
 	}
 	values, err := c.teacher.Membership(ctx, b)
 	if err != nil {
 		return err
 	}
-	if len(values) != len(b.Queries) {
-		return fmt.Errorf("%w: it gave %d answers to %d words", ErrTeacher, len(values), len(b.Queries))
+	if err := c.problem.CheckAnswers(b, values); err != nil {
+		return err
 	}
-	for i, q := range b.Queries {
-		c.answered = c.missing[i]
-		if err := c.store(c.answered, len(b.Prefixes[q.Prefix])+len(b.Suffixes[q.Suffix]), values[i]); err != nil {
-			return err
-		}
+	// An answer that conflicts does not make the others worthless.
+	for i, node := range c.missing {
+		c.answered = node
+		err = cmp.Or(err, c.store(node, values[i]))
 	}
-	return nil
+	return err
 }
 
 // relabel changes the label of a node and its ancestors for as long as it is old.
@@ -145,39 +148,72 @@ func (c *Cache) value(node int32, length int) automata.Value {
 	return automata.MealyValue(outputs)
 }
 
-// store records the value of a node's word, which has this length.
-func (c *Cache) store(node int32, length int, v automata.Value) error {
-	if err := c.problem.checkValue(v, length); err != nil {
-		return fmt.Errorf("%w: on the word %s, %w", ErrTeacher, c.problem.Alphabet.Format(c.word(node)), err)
+// store records the value of a node's word, unless that contradicts what is known.
+func (c *Cache) store(end int32, v automata.Value) error {
+	if node, length := c.contradiction(end, v); node != automata.None {
+		return c.conflict(node, length, v)
 	}
-	if c.problem.Kind == automata.Mealy {
-		return c.storeOutputs(node, v.Outputs())
+	if c.problem.Kind != automata.Mealy {
+		c.nodes[end].label = c.labelOf(v.String(), v)
+		return nil
 	}
-	if c.nodes[node].label < 0 {
-		c.nodes[node].label = c.labelOf(v.String(), v)
-	} else if !c.value(node, length).Equal(v) {
-		return c.conflict(node, v)
-	}
-	return nil
-}
-
-// storeOutputs records the outputs of a Mealy word, unless a prefix of it had
-// others. It then reports the shortest such prefix.
-func (c *Cache) storeOutputs(end int32, outputs []string) error {
-	var differs int32
-	length := 0
-	for i, node := len(outputs), end; i > 0; i, node = i-1, c.nodes[node].parent {
-		if label := c.nodes[node].label; label >= 0 && c.values[label].Output() != outputs[i-1] {
-			differs, length = node, i
-		}
-	}
-	if length > 0 {
-		return c.conflict(differs, automata.MealyValue(outputs[:length]))
-	}
+	outputs := v.Outputs()
 	for i, node := len(outputs), end; i > 0 && c.nodes[node].label < 0; i, node = i-1, c.nodes[node].parent {
 		c.nodes[node].label = c.labelOf(outputs[i-1], automata.MealyValue(outputs[i-1:i]))
 	}
 	return nil
+}
+
+// contradiction returns the node whose label is against a value of a node's word, or None.
+// For a Mealy machine that is the shortest such prefix, and length is its length.
+func (c *Cache) contradiction(end int32, v automata.Value) (node int32, length int) {
+	node = automata.None
+	if c.problem.Kind != automata.Mealy {
+		if label := c.nodes[end].label; label >= 0 && !c.values[label].Equal(v) {
+			return end, len(c.word(end))
+		}
+		return node, 0
+	}
+	outputs := v.Outputs()
+	for i, prefix := len(outputs), end; i > 0; i, prefix = i-1, c.nodes[prefix].parent {
+		if label := c.nodes[prefix].label; label >= 0 && c.values[label].Output() != outputs[i-1] {
+			node = prefix
+			length = i
+		}
+	}
+	return node, length
+}
+
+func (c *Cache) contradicted(w automata.Word, v automata.Value) (node int32, length int) {
+	return c.contradiction(c.extend(0, w), v)
+}
+
+// answering returns the nodes that the answer to a node's word labels.
+func (c *Cache) answering(end int32) (nodes []int32) {
+	if c.problem.Kind != automata.Mealy {
+		return []int32{end}
+	}
+	for node := end; node > 0; node = c.nodes[node].parent {
+		nodes = append(nodes, node)
+	}
+	return nodes
+}
+
+// forget drops a node's label, and for a Mealy machine those below it, which came from
+// the same runs. It returns the nodes that it has changed.
+func (c *Cache) forget(node int32) []int32 {
+	forgotten := []int32{node}
+	c.nodes[node].label = unlabelled
+	c.asked = automata.None
+	c.answered = automata.None
+	for below := node + 1; c.problem.Kind == automata.Mealy && int(below) < len(c.nodes); below++ {
+		parent := c.nodes[below].parent
+		if parent != 0 && c.nodes[parent].label == unlabelled && c.nodes[below].label >= 0 {
+			c.nodes[below].label = unlabelled
+			forgotten = append(forgotten, below)
+		}
+	}
+	return forgotten
 }
 
 // labelOf returns the label of a value, which key identifies.
@@ -190,9 +226,13 @@ func (c *Cache) labelOf(key string, v automata.Value) int32 {
 	return label
 }
 
-func (c *Cache) conflict(node int32, second automata.Value) error {
+// conflict reports a value that is against the label of a node, whose word has this length.
+func (c *Cache) conflict(node int32, length int, second automata.Value) error {
+	if c.problem.Kind == automata.Mealy {
+		second = automata.MealyValue(second.Outputs()[:length])
+	}
 	w := c.word(node)
-	return &ConflictError{c.problem.Alphabet.Spell(w), c.value(node, len(w)), second}
+	return &ConflictError{Word: c.problem.Alphabet.Spell(w), First: c.value(node, length), Second: second, word: w}
 }
 
 // Step answers from memory if it can. Otherwise the teacher steps, if it is
@@ -238,23 +278,43 @@ func (c *Cache) Equivalence(ctx context.Context, hypothesis automata.Automaton) 
 
 // Add tells the cache a word's value.
 func (c *Cache) Add(w automata.Word, v automata.Value) error {
+	if err := c.checkAnswer(w, v); err != nil {
+		return err
+	}
+	return c.store(c.extend(0, w), v)
+}
+
+func (c *Cache) checkAnswer(w automata.Word, v automata.Value) error {
 	if err := c.problem.Alphabet.Check(w); err != nil {
 		return err
 	}
-	return c.store(c.extend(0, w), len(w), v)
+	return c.problem.CheckAnswers(Words(w), []automata.Value{v})
 }
 
-// Recheck asks the teacher a word even if it is known, which is the only way to
-// catch two answers from a target that is not a Mealy machine. It leaves out what
-// the cache was told before its first query, so a resumed run repeats nothing.
-func (c *Cache) Recheck(ctx context.Context, w automata.Word) error {
-	if err := c.problem.Alphabet.Check(w); err != nil || c.extend(0, w) < c.told {
+// Confirm asks the teacher each word once more, unless it has done so before. That is the
+// only way to catch two answers from a target that is not a Mealy machine.
+func (c *Cache) Confirm(ctx context.Context, words []automata.Word) error {
+	if _, err := c.Membership(ctx, Words(words...)); err != nil {
 		return err
+	}
+	var due []automata.Word
+	for _, w := range words {
+		if node := c.extend(0, w); !c.confirmed[node] {
+			c.confirmed[node] = true
+			due = append(due, w)
+		}
+	}
+	if len(due) == 0 {
+		return nil
 	}
 	c.answered = automata.None
-	v, err := Ask(ctx, c.teacher, w)
-	if err != nil {
-		return err
+	b := Words(due...)
+	values, err := c.teacher.Membership(ctx, b)
+	if err == nil {
+		err = c.problem.CheckAnswers(b, values)
 	}
-	return c.Add(w, v)
+	for i := 0; err == nil && i < len(due); i++ {
+		err = c.store(c.extend(0, due[i]), values[i])
+	}
+	return err
 }

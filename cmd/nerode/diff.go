@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 	"text/tabwriter"
@@ -22,7 +23,7 @@ type difference struct {
 
 func diffCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "diff A B",
+		Use:   "diff {A B | MODEL --exec COMMAND}",
 		Short: "Say whether two automata are equivalent, or show a shortest difference",
 		Long: `Say whether two automata are equivalent, or show a shortest word that tells them
 apart. The exit status is 0 if they are equivalent and 1 if they differ.
@@ -34,18 +35,42 @@ and a Moore machine with a Mealy machine, from the first symbol on.
 
 Semiautomata have no outputs, so they are compared by the names of their states.
 Beside a semiautomaton, a machine stands for the closed component that its start
-reaches. An unresolved transition is a difference.`,
+reaches. An unresolved transition is a difference.
+
+With --exec it tests a running system against a model. The exit status is 0 with
+the guarantee that the tests give, 1 with a word on which the two differ, and 2 if
+the tests could not be finished.`,
 		Example: `  nerode diff expected.dot learned.json
   nerode diff old.dot new.dot -o witness.svg
-  nerode diff target.dot component.dot`,
-		Args: cobra.ExactArgs(2),
+  nerode diff target.dot component.dot
+  nerode diff server.dot --exec './adapter'`,
+		Args: cobra.RangeArgs(1, 2),
 	}
 	in, out, asJSON := inputFlags(cmd), outputFlags(cmd), jsonFlag(cmd)
 	cmd.Flags().Lookup("output").Usage = "draw A, with the difference in red, to this `file`"
+	box, seed := blackBoxFlags(cmd, "test the black box that this shell `command` starts"), seedFlag(cmd)
+	var modulo fieldValue
+	cmd.Flags().Var(&modulo, "field", "black box: take its weights into this field, which must be the model's")
 	cmd.RunE = func(_ *cobra.Command, paths []string) error {
+		isTest := box.command != ""
+		if isTest != (len(paths) == 1) {
+			return errors.New("give two files, or one file and --exec COMMAND")
+		}
+		boxOnly := slices.Concat(testingFlags, processFlags, []string{"seed", "field"})
+		if err := cmp.Or(onlyWith(cmd, isTest, "to --exec", boxOnly...), box.check()); err != nil {
+			return err
+		}
 		a, err := in.read(paths[0])
 		if err != nil {
 			return err
+		}
+		if isTest {
+			model, err := testable(cmd, a, modulo)
+			if err != nil {
+				return fmt.Errorf("%s: %w", paths[0], err)
+			}
+			box.tester.Seed = seed()
+			return diffSystem(cmd, model, box, out, *asJSON)
 		}
 		b, err := in.read(paths[1])
 		if err != nil {

@@ -14,7 +14,6 @@ import (
 	"github.com/nerode/nerode/automata"
 	"github.com/nerode/nerode/automata/field"
 	"github.com/nerode/nerode/learners"
-	"github.com/nerode/nerode/learners/conformance"
 	"github.com/nerode/nerode/learners/statistical"
 	"github.com/nerode/nerode/props/page"
 )
@@ -43,26 +42,27 @@ type learning struct {
 
 	samples string
 
-	command, log string
-	alphabet     []string
-	tester       conformance.Tester
-	instances    int
-	steps        bool
-	silence      time.Duration
+	box      *blackBox
+	hidden   bool
+	log      string
+	alphabet []string
+	steps    bool
 }
 
 // learned holds the figures of a run. Those that don't apply stay nil.
 type learned struct {
-	Learner            string   `json:"learner"`
-	Finished           bool     `json:"finished"`
-	States             int      `json:"states"`
-	Rank               *int     `json:"rank,omitempty"`
-	Seconds            float64  `json:"seconds"`
-	Correct            *bool    `json:"correct,omitempty"`
-	MembershipQueries  *int     `json:"membership_queries,omitempty"`
-	QuerySymbols       *int     `json:"query_symbols,omitempty"`
-	EquivalenceQueries *int     `json:"equivalence_queries,omitempty"`
-	Guarantee          string   `json:"guarantee,omitempty"`
+	Learner            string  `json:"learner"`
+	Finished           bool    `json:"finished"`
+	States             int     `json:"states"`
+	Rank               *int    `json:"rank,omitempty"`
+	Seconds            float64 `json:"seconds"`
+	Correct            *bool   `json:"correct,omitempty"`
+	MembershipQueries  *int    `json:"membership_queries,omitempty"`
+	QuerySymbols       *int    `json:"query_symbols,omitempty"`
+	EquivalenceQueries *int    `json:"equivalence_queries,omitempty"`
+	QueriesToResult    *int    `json:"queries_to_result,omitempty"`
+	SymbolsToResult    *int    `json:"symbols_to_result,omitempty"`
+	*boxFigures
 	StatisticalQueries *int     `json:"statistical_queries,omitempty"`
 	Tolerance          *float64 `json:"tolerance,omitempty"`
 	Certain            *bool    `json:"certain,omitempty"`
@@ -134,19 +134,11 @@ has and exits with 1.`,
 		"sieve: the longest suffix to ask (default: 4(⌈log n⌉ + 1))")
 	flags.StringVar(&l.samples, "samples", "",
 		"learn from the (word, state) pairs in this CSV, TSV or JSON Lines `file`")
-	flags.StringVar(&l.command, "exec", "", "learn the black box that this shell `command` starts")
+	flags.BoolVar(&l.hidden, "black-box", false, "learn the target file as a black box, with tests and no teacher")
+	l.box = blackBoxFlags(cmd, "learn the black box that this shell `command` starts")
 	flags.StringSliceVar(&l.alphabet, "alphabet", nil, "black box: its `symbols`, as a line of CSV")
-	flags.TextVar(&l.tester.Method, "tester", conformance.Wp,
-		"black box: the `method` of testing, wp, w, random-wp or random-words")
-	flags.IntVar(&l.tester.ExtraStates, "extra-states", 2,
-		"black box: how many more states wp and w allow for")
-	flags.IntVar(&l.tester.Tests, "tests", 1000, "black box: random tests of each hypothesis")
-	flags.IntVar(&l.tester.Length, "test-length", 10, "black box: mean number of random symbols in a test")
-	flags.IntVarP(&l.instances, "jobs", "j", 1, "black box: instances to run at once")
 	flags.BoolVar(&l.steps, "steps", false, "black box: it is a Mealy machine that also takes step messages")
 	flags.StringVar(&l.log, "log", "", "black box: keep its answers in this `file`, and resume from it")
-	flags.DurationVar(&l.silence, "silence", time.Minute,
-		"black box: the longest wait for one answer, or 0 for no limit")
 	_ = cmd.RegisterFlagCompletionFunc("learner",
 		cobra.FixedCompletions(learnerNames, cobra.ShellCompDirectiveNoFileComp))
 	cmd.RunE = func(_ *cobra.Command, args []string) error { return l.run(args) }
@@ -200,7 +192,7 @@ func (l *learning) isStatistical() bool { return l.learner == "sieve" || l.learn
 // checkUsage finds the mistakes that do not depend on the target.
 func (l *learning) checkUsage(hasTarget bool) error {
 	sources := 0
-	for _, given := range []bool{hasTarget, l.command != "", l.samples != ""} {
+	for _, given := range []bool{hasTarget, l.box.command != "", l.samples != ""} {
 		if given {
 			sources++
 		}
@@ -223,14 +215,16 @@ func (l *learning) checkFlags(hasTarget bool) error {
 	}
 	hasSamples := l.samples != ""
 	taught := !hasSamples && !l.isStatistical()
+	isProcess := l.box.command != ""
 	return cmp.Or(
 		onlyWith(l.cmd, !hasSamples, "without --samples, which has a learner of its own", "learner"),
 		onlyWith(l.cmd, l.isStatistical(), "to sieve and least-squares", "tolerance", "noise", "word-length"),
 		onlyWith(l.cmd, l.learner == "sieve", "to sieve", "max-suffix"),
 		onlyWith(l.cmd, taught, "to learners with a teacher", "max-queries", "max-rounds", "field", "as-dfa"),
-		onlyWith(l.cmd, taught && hasTarget, "to a simulated teacher", "counterexamples", "counterexample-length"),
-		onlyWith(l.cmd, l.command != "", "to --exec",
-			"alphabet", "tester", "extra-states", "tests", "test-length", "jobs", "steps", "log", "silence"))
+		onlyWith(l.cmd, taught && hasTarget, "to a target file and a learner with a teacher", "black-box"),
+		onlyWith(l.cmd, taught && hasTarget && !l.hidden, "to a simulated teacher", "counterexamples", "counterexample-length"),
+		onlyWith(l.cmd, isProcess, "to --exec", append([]string{"alphabet", "log"}, processFlags...)...),
+		onlyWith(l.cmd, isProcess || l.hidden, "to --exec and --black-box", append([]string{"steps"}, testingFlags...)...))
 }
 
 // learn runs the learner within the time of --timeout.
@@ -244,8 +238,10 @@ func (l *learning) learn(path string, target automata.Automaton) (*learned, erro
 	switch {
 	case l.samples != "":
 		return l.fromSamples(ctx)
-	case l.command != "":
-		return l.fromBlackBox(ctx)
+	case l.box.command != "":
+		return l.fromProcess(ctx)
+	case l.hidden:
+		return l.fromHiddenTarget(ctx, target)
 	case l.isStatistical():
 		m, err := asMachine(path, target)
 		if err != nil {

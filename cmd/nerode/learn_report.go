@@ -78,7 +78,7 @@ func (l *learning) writeReport(r *learned, source string) error {
 
 // source names what is learned from.
 func (l *learning) source(target string) string {
-	if l.command != "" {
+	if l.box.command != "" {
 		return "a black box"
 	}
 	path := cmp.Or(target, l.samples)

@@ -3,7 +3,6 @@ package main
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"strings"
 	"time"
@@ -13,7 +12,6 @@ import (
 	"github.com/nerode/nerode/learners/hankel"
 	"github.com/nerode/nerode/learners/lsharp"
 	"github.com/nerode/nerode/learners/lstar"
-	"github.com/nerode/nerode/learners/protocol"
 	"github.com/nerode/nerode/props/page"
 )
 
@@ -32,16 +30,21 @@ func (l *learning) choose(kind automata.Kind, forMachines string) (weighted bool
 	return weighted, onlyWith(l.cmd, weighted, "to the Hankel learners", "field", "as-dfa")
 }
 
+// checkField refuses --field for a target that has a field of its own.
+func (l *learning) checkField(target automata.Automaton) error {
+	return onlyWith(l.cmd, target.Kind() == automata.DFA, "to a DFA or to --exec", "field")
+}
+
 func (l *learning) fromTeacher(ctx context.Context, original automata.Automaton) (*learned, error) {
 	target := original // as the learner sees it
 	weighted, err := l.choose(target.Kind(), "lstar")
-	if m, ok := target.(*automata.Machine); ok && weighted && err == nil {
-		target, err = m.Weighted(l.field.Field)
-	} else if err == nil {
-		err = onlyWith(l.cmd, false, "to a DFA or a black box", "field")
-	}
-	if err != nil {
+	if err := cmp.Or(err, l.checkField(target)); err != nil {
 		return nil, err
+	}
+	if m, ok := target.(*automata.Machine); ok && weighted {
+		if target, err = m.Weighted(l.field.Field); err != nil {
+			return nil, err
+		}
 	}
 	if l.examples.Style != learners.Shortest {
 		l.examples.Seed = l.seed()
@@ -55,7 +58,7 @@ func (l *learning) fromTeacher(ctx context.Context, original automata.Automaton)
 	if target.Kind() == automata.Mealy { // whose words answer their prefixes
 		record.Teacher = learners.NewCache(meter)
 	}
-	r := l.teach(ctx, record, meter.Counts)
+	r := l.measure(meter.Counts, func() (automata.Automaton, error) { return record.run(ctx, l.algorithm()) })
 	switch {
 	case r.result == nil:
 		r.Correct = new(false)
@@ -79,96 +82,20 @@ func (l *learning) newRecorder(t learners.Teacher) *recorder {
 	return &recorder{Teacher: t, keepRounds: l.reportPath != ""}
 }
 
-func (l *learning) fromBlackBox(ctx context.Context) (r *learned, err error) {
-	p := learners.Problem{Kind: l.in.Kind, Field: l.field.Field, Steps: l.steps}
-	if p.Kind == 0 || len(l.alphabet) == 0 || l.instances < 1 || l.instances > 1024 {
-		return nil, errors.New("--exec needs --kind and --alphabet, and from 1 to 1,024 jobs")
-	}
-	if len(l.alphabet) == 1 {
-		l.alphabet = strings.Fields(l.alphabet[0])
-	}
-	for i, name := range l.alphabet {
-		l.alphabet[i] = cmp.Or(strings.TrimSpace(name), name)
-	}
-	weighted, err := l.choose(p.Kind, "lsharp")
-	if err == nil {
-		p.Alphabet, err = automata.NewAlphabet(l.alphabet...)
-	}
-	if err = cmp.Or(err, onlyWith(l.cmd, p.Kind == automata.Mealy, "to --kind mealy", "steps"), l.tester.Check()); err != nil {
-		return nil, err
-	}
-	asked := p // the problem as the learner sees it
-	if weighted {
-		asked.Kind = automata.Multiplicity
-	}
-	var log *protocol.Log
-	if l.log != "" {
-		if log, err = protocol.OpenLog(l.log, asked); err != nil {
-			return nil, err
-		}
-		defer func() { err = errors.Join(err, log.Close()) }()
-	}
-	var instances []learners.Teacher
-	for range l.instances {
-		box, err := protocol.StartBlackBox(l.command, p, l.silence)
-		if err != nil {
-			return nil, err
-		}
-		defer box.Close()
-		var instance learners.Teacher = box
-		if asked.Kind != p.Kind {
-			instance, _ = learners.AsWeighted(box, p.Field) // choose has seen that it is a DFA
-		}
-		if log != nil {
-			instance = log.Record(instance)
-		}
-		instances = append(instances, instance)
-	}
-	all, err := learners.Parallel(instances...)
-	if err != nil {
-		return nil, err
-	}
-	words := learners.NewMeter(all, learners.Budget{Queries: l.budget.Queries})
-	cache := learners.NewCache(words)
-	if log != nil {
-		if err := log.Restore(cache); err != nil {
-			return nil, err
-		}
-	}
-	if log == nil || l.cmd.Flags().Changed("seed") { // a resumed run should make the same tests
-		l.tester.Seed = l.seed()
-	}
-	rounds := learners.NewMeter(l.tester.Teacher(cache), learners.Budget{Rounds: l.budget.Rounds})
-	record := l.newRecorder(rounds)
-	r = l.teach(ctx, record, func() learners.Counts {
-		counts := rounds.Counts()
-		counts.Queries, counts.Symbols = words.Counts().Queries, words.Counts().Symbols
-		return counts
-	})
-	if errors.Is(r.stop, protocol.ErrCommand) {
-		return nil, r.stop
-	}
-	l.convertToDFA(ctx, r)
-	if r.stop == nil {
-		r.Guarantee = l.tester.Guarantee(rounds.Counts().States)
-	}
-	if l.reportPath != "" { // the cache has the entries that the learner asked
-		shown := page.BlackBoxRounds(l.reportContext(), cache, record.rounds, record.pending)
-		r.working = append([]page.Section{resultSection(nil, r.result)}, shown...)
-	}
-	return r, nil
-}
-
-func (l *learning) teach(ctx context.Context, teacher *recorder, counts func() learners.Counts) *learned {
-	learn := map[string]learners.Learner{
+func (l *learning) algorithm() learners.Learner {
+	return map[string]learners.Learner{
 		"hankel": hankel.Learn, "hankel-textbook": hankel.Textbook, "lstar": lstar.Learn, "lsharp": lsharp.Learn,
 	}[l.learner]
+}
+
+// measure shows the progress of a run, and returns its figures.
+func (l *learning) measure(counts func() learners.Counts, run func() (automata.Automaton, error)) *learned {
 	defer showProgress(func() string {
 		c := counts()
 		return fmt.Sprintf("%s: round %d, %d states, %d queries", l.learner, c.Rounds, c.States, c.Queries)
 	})()
 	start := time.Now()
-	result, err := teacher.run(ctx, learn)
+	result, err := run()
 	c := counts()
 	return &learned{
 		Seconds:            time.Since(start).Seconds(),

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"iter"
 	"math/rand/v2"
+	"slices"
 
 	"github.com/nerode/nerode/automata"
 	"github.com/nerode/nerode/learners"
@@ -30,6 +31,9 @@ var methodNames = [...]string{"wp", "w", "random-wp", "random-words"}
 
 // String returns the name that commands use for m.
 func (m Method) String() string { return enum.Name(m, methodNames[:]) }
+
+// IsComplete reports whether m finds every difference within its reach.
+func (m Method) IsComplete() bool { return m <= W }
 
 // MarshalText returns m's name.
 func (m Method) MarshalText() ([]byte, error) { return []byte(m.String()), nil }
@@ -68,7 +72,7 @@ func (t Tester) Check() error {
 
 // Guarantee says what is known of a hypothesis of this size that has passed.
 func (t Tester) Guarantee(size int) string {
-	if t.Method >= RandomWp {
+	if !t.Method.IsComplete() {
 		return fmt.Sprintf("none: the result passed %d random tests (%s)", t.Tests, t.Method)
 	}
 	return fmt.Sprintf("right if the target needs at most %d states (%s-method, %d extra)", size+t.ExtraStates, t.Method, t.ExtraStates)
@@ -77,14 +81,25 @@ func (t Tester) Guarantee(size int) string {
 // Test returns a word on which the box and the hypothesis differ, or nil. It makes
 // its tests as it goes, the shallow ones first.
 func (t Tester) Test(ctx context.Context, box learners.Teacher, hypothesis automata.Automaton) (*learners.Counterexample, error) {
-	if err := t.Check(); err != nil {
-		return nil, err
-	}
-	c, err := newCover(ctx, hypothesis)
+	c, err := t.cover(ctx, hypothesis)
 	if err != nil {
 		return nil, err
 	}
-	for depth := 0; t.Method <= W && depth-1 <= t.ExtraStates; depth++ {
+	return t.test(ctx, box, c)
+}
+
+func (t Tester) cover(ctx context.Context, hypothesis automata.Automaton) (*cover, error) {
+	if err := t.Check(); err != nil {
+		return nil, err
+	}
+	return newCover(ctx, hypothesis)
+}
+
+// defaultLength is the mean number of random symbols in a test.
+const defaultLength = 10
+
+func (t Tester) test(ctx context.Context, box learners.Teacher, c *cover) (*learners.Counterexample, error) {
+	for depth := 0; t.Method.IsComplete() && depth-1 <= t.ExtraStates; depth++ {
 		after := c.allSuffixes
 		if t.Method == Wp && depth > t.ExtraStates {
 			after = c.identifier
@@ -93,57 +108,76 @@ func (t Tester) Test(ctx context.Context, box learners.Teacher, hypothesis autom
 			return found, err
 		}
 	}
-	rng, length := rand.New(rand.NewPCG(t.Seed, uint64(hypothesis.Size()))), cmp.Or(t.Length, 10)
+	rng := rand.New(rand.NewPCG(t.Seed, uint64(c.hypothesis.Size())))
+	length := cmp.Or(t.Length, defaultLength)
 	if t.Method == RandomWords {
-		return run(ctx, box, c.hypothesis, repeat(t.Tests, func() automata.Word { return randomWord(rng, hypothesis.Alphabet(), length) }))
+		uniform := func() automata.Word { return randomWord(rng, c.hypothesis.Alphabet(), length) }
+		return run(ctx, box, c.hypothesis, repeat(t.Tests, uniform))
 	}
 	return run(ctx, box, c.hypothesis, c.randomWp(rng, t.Tests, length))
 }
 
+// maxBatch keeps the words of one batch, and what is asked past a failure, small.
+const maxBatch = 1024
+
 // run asks in batches that grow by an eighth of the tests passed, so that parallel
 // instances have work, and little is asked past the first failure.
-func run(ctx context.Context, box learners.Teacher, hypothesis automata.Automaton, tests iter.Seq[automata.Word]) (*learners.Counterexample, error) {
-	const maxBatch = 1024
+func run(
+	ctx context.Context, box learners.Teacher, hypothesis automata.Automaton, tests iter.Seq[automata.Word],
+) (*learners.Counterexample, error) {
 	var (
 		batch  []automata.Word
 		passed int
 	)
-	flush := func() (*learners.Counterexample, error) {
-		values, err := box.Membership(ctx, learners.Words(batch...))
-		for i, got := range values {
-			if want, err := hypothesis.Value(batch[i]); err != nil || !got.Equal(want) {
-				return &learners.Counterexample{Word: batch[i], Value: got}, err
-			}
+	for w := range tests {
+		batch = append(batch, w)
+		if len(batch) <= min(passed/8, maxBatch) {
+			continue
 		}
-		passed, batch = passed+len(batch), batch[:0]
+		if found, err := firstFailure(ctx, box, hypothesis, batch); found != nil || err != nil {
+			return found, err
+		}
+		passed += len(batch)
+		batch = batch[:0]
+	}
+	return firstFailure(ctx, box, hypothesis, batch)
+}
+
+// firstFailure runs a batch of tests. If the box can confirm an answer, a test fails only
+// once that is done.
+func firstFailure(
+	ctx context.Context, box learners.Teacher, hypothesis automata.Automaton, tests []automata.Word,
+) (*learners.Counterexample, error) {
+	b := learners.Words(tests...)
+	values, err := box.Membership(ctx, b)
+	if err != nil {
 		return nil, err
 	}
-	for w := range tests {
-		if batch = append(batch, w); len(batch) > min(passed/8, maxBatch) {
-			if found, err := flush(); found != nil || err != nil {
-				return found, err
-			}
+	if err := box.Problem().CheckAnswers(b, values); err != nil {
+		return nil, err
+	}
+	for i, got := range slices.Clone(values) {
+		want, err := hypothesis.Value(tests[i])
+		if err == nil && !got.Equal(want) {
+			got, err = confirmed(ctx, box, tests[i], got)
+		}
+		if err != nil {
+			return nil, err
+		}
+		if !got.Equal(want) {
+			return &learners.Counterexample{Word: tests[i], Value: got}, nil
 		}
 	}
-	return flush()
+	return nil, nil
 }
 
-// Teacher returns a teacher that answers membership queries from a cache in front
-// of a black box, and equivalence queries by testing.
-//
-// Mealy words overlap, so two answers to one word soon show. Other boxes are asked
-// each counterexample a second time, unless the cache knew it beforehand.
-func (t Tester) Teacher(cache *learners.Cache) learners.Teacher { return tested{cache, t} }
-
-type tested struct {
-	*learners.Cache
-	tester Tester
-}
-
-func (t tested) Equivalence(ctx context.Context, hypothesis automata.Automaton) (*learners.Counterexample, error) {
-	found, err := t.tester.Test(ctx, t.Cache, hypothesis)
-	if found != nil && err == nil && t.Problem().Kind != automata.Mealy {
-		err = t.Recheck(ctx, found.Word)
+func confirmed(ctx context.Context, box learners.Teacher, w automata.Word, heard automata.Value) (automata.Value, error) {
+	cache, ok := box.(confirmer)
+	if !ok {
+		return heard, nil
 	}
-	return found, err
+	if err := cache.Confirm(ctx, []automata.Word{w}); err != nil {
+		return heard, err
+	}
+	return learners.Ask(ctx, box, w)
 }

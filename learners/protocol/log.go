@@ -2,12 +2,13 @@ package protocol
 
 import (
 	"bufio"
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
-	"slices"
 	"strings"
 	"sync"
 
@@ -19,73 +20,121 @@ import (
 
 const logFormat = "nerode-log/1"
 
-// A Log keeps a black box's answers in a file, so that a run that was killed can
-// resume without asking anything twice. Its first line describes the problem, and
-// each other line holds one word and its value.
+// A Log keeps a black box's answers in a file, so that a run that was killed can resume.
+// Its first line describes the problem, and each other line holds one word and a value
+// that the box gave it. A word that was asked several times has as many lines.
 type Log struct {
 	problem learners.Problem
 	mu      sync.Mutex
 	file    *os.File
+	// restored is the size of the file when it had been read.
+	restored int64
 }
 
-// OpenLog opens or creates a log. The caller must Restore it, and Close it.
+// OpenLog opens or creates a log, which no other run may be using. The caller must
+// Restore it, and Close it.
 func OpenLog(path string, p learners.Problem) (*Log, error) {
 	file, err := os.OpenFile(path, os.O_RDWR|os.O_CREATE, 0o666)
 	if err != nil {
 		return nil, err
 	}
+	if !tryLock(file) {
+		file.Close()
+		return nil, fmt.Errorf("another run is using the log %s", path)
+	}
 	return &Log{problem: p, file: file}, nil
 }
 
-// Restore adds the logged answers to a cache. It must come before any new answer.
-// It refuses a log of another kind, alphabet or field, and cuts off a torn last line.
-func (l *Log) Restore(cache *learners.Cache) error {
-	header := startMessage(l.problem)
-	header.Format = logFormat
-	in, size := bufio.NewReader(l.file), int64(0)
+// Restore gives the logged answers to a cache. It must come before any new answer. It
+// refuses a log of another kind or field, or of symbols that the problem lacks, and cuts
+// off a torn last line.
+func (l *Log) Restore(cache *learners.VotingCache) error {
+	in := bufio.NewReader(l.file)
 	for number := 1; ; number++ {
 		line, err := in.ReadBytes('\n')
-		if errors.Is(err, io.EOF) && (number > 1 || strings.HasPrefix(`{"format":"`+logFormat, string(line[:min(len(line), 23)]))) {
-			break
-		}
-		var m message
-		if err == nil || errors.Is(err, io.EOF) {
-			err = json.Unmarshal(line, &m)
-		}
+		isTorn := errors.Is(err, io.EOF)
 		switch {
-		case number == 1 && (err != nil || m.Format != logFormat):
-			err = fmt.Errorf("this is not a query log of the format %s", logFormat)
-		case number == 1 && (m.Kind != header.Kind || m.Field != header.Field || !sameSet(m.Alphabet, header.Alphabet)):
-			err = fmt.Errorf("the log is of another problem: %s %s over %.200q", m.Kind, m.Field, m.Alphabet)
-		case number > 1 && err == nil:
-			err = l.restoreAnswer(cache, m)
+		case isTorn && (number > 1 || beginsHeader(line)):
+			return l.cutTo(l.restored)
+		case err != nil && !isTorn:
+		case number == 1:
+			err = l.checkHeader(line)
+		default:
+			err = l.restoreAnswer(cache, line)
 		}
 		if err != nil {
 			return fmt.Errorf("%s: line %d: %w", l.file.Name(), number, err)
 		}
-		size += int64(len(line))
+		l.restored += int64(len(line))
 	}
-	_, err := l.file.Seek(size, io.SeekStart)
-	if err = errors.Join(err, l.file.Truncate(size)); err != nil || size > 0 {
-		return err
-	}
-	return conn{out: l.file}.send(header)
 }
 
-func sameSet(a, b []string) bool {
-	return slices.Equal(slices.Sorted(slices.Values(a)), slices.Sorted(slices.Values(b)))
+// beginsHeader reports whether a line could be the start of one that Nerode wrote first.
+func beginsHeader(line []byte) bool {
+	const start = `{"format":"` + logFormat
+	return strings.HasPrefix(start, string(line[:min(len(line), len(start))]))
 }
 
-func (l *Log) restoreAnswer(cache *learners.Cache, m message) error {
-	w, err := l.problem.Alphabet.Word(m.Word...)
-	if err != nil {
+func (l *Log) checkHeader(line []byte) error {
+	var m message
+	if json.Unmarshal(line, &m) != nil || m.Format != logFormat || !bytes.HasSuffix(line, []byte("\n")) {
+		return fmt.Errorf("this is not a query log of the format %s", logFormat)
+	}
+	want := startMessage(l.problem)
+	if _, err := l.problem.Alphabet.Word(m.Alphabet...); err != nil || m.Kind != want.Kind || m.Field != want.Field {
+		return fmt.Errorf("the log is of another problem: %s %s over %.200q", m.Kind, m.Field, m.Alphabet)
+	}
+	return nil
+}
+
+func (l *Log) restoreAnswer(cache *learners.VotingCache, line []byte) error {
+	var m message
+	if err := json.Unmarshal(line, &m); err != nil {
 		return err
 	}
 	values, err := decodeValues(l.problem, m.Values, 1)
 	if err != nil {
 		return err
 	}
-	return cache.Add(w, values[0])
+	w, err := l.problem.Alphabet.Word(m.Word...)
+	if err != nil {
+		return nil // a run with more symbols has asked it
+	}
+	return cache.Recall(w, values[0])
+}
+
+// cutTo ends the file at this size, and starts an empty one with its header.
+func (l *Log) cutTo(size int64) error {
+	if _, err := l.file.Seek(size, io.SeekStart); err != nil {
+		return err
+	}
+	if err := l.file.Truncate(size); err != nil || size > 0 {
+		return err
+	}
+	header := startMessage(l.problem)
+	header.Format = logFormat
+	return conn{out: l.file}.send(header)
+}
+
+// SetAside copies the log, as it was restored, to a new file beside it, and then empties it.
+// It returns the path of the copy.
+func (l *Log) SetAside() (string, error) {
+	for number := 1; ; number++ {
+		path := fmt.Sprintf("%s.%d", l.file.Name(), number)
+		aside, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+		if errors.Is(err, fs.ErrExist) {
+			continue
+		}
+		if err != nil {
+			return "", err
+		}
+		_, err = io.Copy(aside, io.NewSectionReader(l.file, 0, l.restored))
+		if err := errors.Join(err, aside.Sync(), aside.Close()); err != nil {
+			return "", err
+		}
+		l.restored = 0
+		return path, l.cutTo(0)
+	}
 }
 
 // Close flushes the file to disk.
@@ -93,11 +142,11 @@ func (l *Log) Close() error { return errors.Join(l.file.Sync(), l.file.Close()) 
 
 func (l *Log) write(b learners.Batch, values []automata.Value) error {
 	var lines strings.Builder
-	for i := range min(len(values), len(b.Queries)) {
+	if err := l.problem.CheckAnswers(b, values); err != nil {
+		return err
+	}
+	for i := range values {
 		w := b.Word(i)
-		if l.problem.Kind == automata.Mealy && len(values[i].Outputs()) != len(w) {
-			continue // the cache refuses it, and so would the next run
-		}
 		raw, err := encodeValues(l.problem.Kind, values[i:i+1])
 		if err == nil {
 			err = conn{out: &lines}.send(message{Type: typeAnswers, Word: l.problem.Alphabet.Spell(w), Values: raw})
@@ -125,11 +174,17 @@ type recorder struct {
 
 func (r *recorder) Membership(ctx context.Context, b learners.Batch) ([]automata.Value, error) {
 	values, err := r.Teacher.Membership(ctx, b)
-	if last := len(b.Queries) - 1; err == nil && last >= 0 && last < len(values) {
-		r.word, r.outputs = b.Word(last), values[last].Outputs()
+	if err == nil {
 		err = r.log.write(b, values)
 	}
-	return values, err
+	if err != nil {
+		return nil, err
+	}
+	if last := len(values) - 1; last >= 0 {
+		r.word = b.Word(last)
+		r.outputs = values[last].Outputs()
+	}
+	return values, nil
 }
 
 func (r *recorder) Step(ctx context.Context, symbol int) (string, error) {
@@ -137,6 +192,7 @@ func (r *recorder) Step(ctx context.Context, symbol int) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	r.word, r.outputs = append(r.word, symbol), append(r.outputs, output)
+	r.word = append(r.word, symbol)
+	r.outputs = append(r.outputs, output)
 	return output, r.log.write(learners.Words(r.word), []automata.Value{automata.MealyValue(r.outputs)})
 }

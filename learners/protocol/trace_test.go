@@ -78,7 +78,7 @@ func TestBlankCommandCannotRun(t *testing.T) {
 		if !errors.Is(err, protocol.ErrCommand) {
 			t.Errorf("the learner %q: got %v", command, err)
 		}
-		_, err = protocol.StartBlackBox(command, zeroTeacher().Problem(), 0)
+		_, err = protocol.StartBlackBox(command, zeroTeacher().Problem(), protocol.BoxOptions{})
 		if !errors.Is(err, protocol.ErrCommand) {
 			t.Errorf("the black box %q: got %v", command, err)
 		}

@@ -1,0 +1,111 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/nerode/nerode/automata"
+	"github.com/nerode/nerode/learners"
+)
+
+// A conformity is the outcome of testing a system against a model.
+type conformity struct {
+	Conforms          bool       `json:"conforms"`
+	Witness           []string   `json:"witness,omitzero"`
+	Model             *jsonValue `json:"model,omitempty"`
+	System            *jsonValue `json:"system,omitempty"`
+	MembershipQueries int        `json:"membership_queries"`
+	QuerySymbols      int        `json:"query_symbols"`
+	*boxFigures
+}
+
+// diffSystem tests the system that --exec starts against a model.
+func diffSystem(cmd *cobra.Command, model automata.Automaton, box *blackBox, out *output, asJSON bool) error {
+	ctx := cmd.Context()
+	minimal, err := automata.Minimize(ctx, model)
+	if err != nil {
+		return err
+	}
+	defer box.close()
+	instances, err := box.start(problemOf(model))
+	if err != nil {
+		return err
+	}
+	all, err := learners.Parallel(instances...)
+	if err != nil {
+		return err
+	}
+	words := learners.NewMeter(all, learners.Budget{})
+	cache := learners.NewVotingCache(words, box.repeat)
+	stop := showProgress(func() string { return fmt.Sprintf("%d tests", words.Counts().Queries) })
+	found, err := box.tester.Compare(ctx, cache, minimal)
+	stop()
+	if err != nil {
+		return cmp.Or(misuse(err), err)
+	}
+
+	counts := words.Counts()
+	c := conformity{MembershipQueries: counts.Queries, QuerySymbols: counts.Symbols, boxFigures: box.figures(cache)}
+	if found == nil {
+		c.Conforms = true
+		c.Guarantee = box.guarantee(minimal.Size(), cache)
+		return printFigures(cmd.OutOrStdout(), c, asJSON)
+	}
+	w, value := untilDifferent(model, *found)
+	c.Witness = model.Alphabet().Spell(w)
+	c.Model = &jsonValue{valueOf(model, w)}
+	c.System = &jsonValue{value}
+	if asJSON {
+		err = printJSON(cmd, c)
+	} else {
+		const format = "different on %s\n\nmodel   %s\nsystem  %s\n"
+		_, err = fmt.Fprintf(cmd.OutOrStdout(), format, model.Alphabet().Format(w), c.Model.Value, value)
+	}
+	if err != nil {
+		return err
+	}
+	out.Highlight = w
+	return drawDifference(out, model)
+}
+
+// testable returns a model that answers every word, or says why tests cannot be made from it.
+func testable(cmd *cobra.Command, model automata.Automaton, chosen fieldValue) (automata.Automaton, error) {
+	m, isMachine := model.(*automata.Machine)
+	switch {
+	case model.Kind() == automata.Semiautomaton:
+		return nil, errors.New("a semiautomaton has no outputs to compare with a system's")
+	case cmd.Flags().Changed("field") && (isMachine || problemOf(model).Field != chosen.Field):
+		return nil, errors.New("--field applies only to a multiplicity automaton, and must be its field")
+	case !isMachine:
+		return model, nil
+	}
+	complete, err := m.Complete()
+	if err != nil {
+		return nil, fmt.Errorf("a model must answer every word, but %w", err)
+	}
+	return complete, nil
+}
+
+func problemOf(model automata.Automaton) learners.Problem {
+	p := learners.Problem{Kind: model.Kind(), Alphabet: model.Alphabet()}
+	if w, ok := model.(*automata.Weighted); ok {
+		p.Field = w.Field()
+	}
+	return p
+}
+
+// untilDifferent cuts a Mealy counterexample after its first wrong output.
+func untilDifferent(model automata.Automaton, c learners.Counterexample) (automata.Word, automata.Value) {
+	if model.Kind() != automata.Mealy {
+		return c.Word, c.Value
+	}
+	want, got := valueOf(model, c.Word).Outputs(), c.Value.Outputs()
+	length := 1
+	for want[length-1] == got[length-1] {
+		length++
+	}
+	return c.Word[:length], automata.MealyValue(got[:length])
+}

@@ -1,0 +1,186 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"strings"
+
+	"github.com/nerode/nerode/automata"
+	"github.com/nerode/nerode/learners"
+	"github.com/nerode/nerode/learners/protocol"
+	"github.com/nerode/nerode/props/page"
+)
+
+// fromProcess learns the system that --exec starts.
+func (l *learning) fromProcess(ctx context.Context) (*learned, error) {
+	if l.in.Kind == 0 || len(l.alphabet) == 0 {
+		return nil, errors.New("--exec needs --kind and --alphabet")
+	}
+	alphabet, err := parseAlphabet(l.alphabet)
+	if err != nil {
+		return nil, err
+	}
+	weighted, err := l.chooseForBox(l.in.Kind)
+	if err != nil {
+		return nil, err
+	}
+	defer l.box.close()
+	instances, err := l.box.start(learners.Problem{Kind: l.in.Kind, Alphabet: alphabet, Field: l.field.Field, Steps: l.steps})
+	if err != nil {
+		return nil, err
+	}
+	return l.fromInstances(ctx, instances, weighted)
+}
+
+// parseAlphabet reads the cells of --alphabet. A single cell may list symbols between spaces.
+func parseAlphabet(cells []string) (automata.Alphabet, error) {
+	if len(cells) == 1 {
+		return automata.NewAlphabet(strings.Fields(cells[0])...)
+	}
+	var names []string
+	for _, cell := range cells {
+		names = append(names, cmp.Or(strings.TrimSpace(cell), cell))
+	}
+	return automata.NewAlphabet(names...)
+}
+
+// fromHiddenTarget learns a file as it would a system, and then says whether that went right.
+func (l *learning) fromHiddenTarget(ctx context.Context, target automata.Automaton) (*learned, error) {
+	weighted, err := l.chooseForBox(target.Kind())
+	if err := cmp.Or(err, l.checkField(target)); err != nil {
+		return nil, err
+	}
+	teacher, err := learners.Simulate(target, learners.Examples{})
+	if err != nil {
+		return nil, err
+	}
+	r, err := l.fromInstances(ctx, []learners.Teacher{stepping{teacher, l.steps}}, weighted)
+	if err != nil {
+		return nil, err
+	}
+	if r.result == nil {
+		r.Correct = new(false)
+		return r, nil
+	}
+	target, result, err := automata.Align(target, r.result)
+	if err != nil {
+		return nil, err
+	}
+	r.judge(ctx, target, result)
+	return r, nil
+}
+
+// stepping is a teacher that offers steps only if it is told to.
+type stepping struct {
+	learners.Teacher
+	steps bool
+}
+
+func (s stepping) Problem() learners.Problem {
+	p := s.Teacher.Problem()
+	p.Steps = s.steps
+	return p
+}
+
+func (l *learning) chooseForBox(kind automata.Kind) (weighted bool, err error) {
+	weighted, err = l.choose(kind, "lsharp")
+	return weighted, cmp.Or(err, onlyWith(l.cmd, kind == automata.Mealy, "to --kind mealy", "steps"), l.box.check())
+}
+
+// fromInstances learns a system from instances of it, and keeps the log if there is one.
+func (l *learning) fromInstances(ctx context.Context, instances []learners.Teacher, weighted bool) (r *learned, err error) {
+	for i, instance := range instances {
+		if weighted && instance.Problem().Kind == automata.DFA {
+			instances[i], _ = learners.AsWeighted(instance, l.field.Field) // any DFA will do
+		}
+	}
+	var log *protocol.Log
+	if l.log != "" {
+		if log, err = protocol.OpenLog(l.log, instances[0].Problem()); err != nil {
+			return nil, err
+		}
+		defer func() { err = errors.Join(err, log.Close()) }()
+		for i, instance := range instances {
+			instances[i] = log.Record(instance)
+		}
+	}
+	all, err := learners.Parallel(instances...)
+	if err != nil {
+		return nil, err
+	}
+	words := learners.NewMeter(all, learners.Budget{Queries: l.budget.Queries})
+	if log == nil || l.cmd.Flags().Changed("seed") { // a resumed run should make the same tests
+		l.box.tester.Seed = l.seed()
+	}
+	if log == nil {
+		return l.learnBox(ctx, learners.NewVotingCache(words, l.box.repeat), words)
+	}
+	return l.resume(ctx, log, words)
+}
+
+// resume learns on from a log. If the system has changed since, it starts afresh.
+func (l *learning) resume(ctx context.Context, log *protocol.Log, words *learners.Meter) (*learned, error) {
+	cache := learners.NewVotingCache(words, l.box.repeat)
+	if err := log.Restore(cache); err != nil {
+		return nil, err
+	}
+	if recalled := cache.Doubts().Recalled; recalled > 0 {
+		l.cmd.PrintErrf("nerode: resuming from the %d answers in %s\n", recalled, l.log)
+	}
+	r, err := l.learnBox(ctx, cache, words)
+	if err != nil || !errors.Is(r.stop, learners.ErrStale) {
+		return r, err
+	}
+	aside, err := log.SetAside()
+	if err != nil {
+		return nil, errors.Join(r.stop, err)
+	}
+	l.cmd.PrintErrf("nerode: %v. Learning afresh; the old log is kept as %s\n", r.stop, aside)
+	return l.learnBox(ctx, learners.NewVotingCache(words, l.box.repeat), words)
+}
+
+// A proposals passes on to a tester, and notes what had been run before each hypothesis.
+type proposals struct {
+	learners.Teacher
+	words      *learners.Meter
+	beforeLast learners.Counts
+}
+
+func (p *proposals) Equivalence(ctx context.Context, h automata.Automaton) (*learners.Counterexample, error) {
+	p.beforeLast = p.words.Counts()
+	return p.Teacher.Equivalence(ctx, h)
+}
+
+// learnBox learns from a cache, behind which words counts what the system runs.
+func (l *learning) learnBox(ctx context.Context, cache *learners.VotingCache, words *learners.Meter) (*learned, error) {
+	proposed := &proposals{Teacher: cache, words: words}
+	rounds := learners.NewMeter(proposed, learners.Budget{Rounds: l.budget.Rounds})
+	record := l.newRecorder(rounds)
+	attempt := func(ctx context.Context, tested learners.Teacher) (automata.Automaton, error) {
+		proposed.Teacher = tested
+		return record.run(ctx, l.algorithm())
+	}
+	counts := func() learners.Counts {
+		c, run := rounds.Counts(), words.Counts()
+		c.Queries = run.Queries
+		c.Symbols = run.Symbols
+		return c
+	}
+	r := l.measure(counts, func() (automata.Automaton, error) { return l.box.tester.Learn(ctx, attempt, cache) })
+	if err := misuse(r.stop); err != nil {
+		return nil, err
+	}
+	l.convertToDFA(ctx, r)
+	r.boxFigures = l.box.figures(cache)
+	if r.stop == nil {
+		r.Guarantee = l.box.guarantee(rounds.Counts().States, cache)
+		r.QueriesToResult = &proposed.beforeLast.Queries
+		r.SymbolsToResult = &proposed.beforeLast.Symbols
+	}
+	if l.reportPath != "" { // the cache has the entries that the learner asked
+		shown := page.BlackBoxRounds(l.reportContext(), cache.Known(), record.rounds, record.pending)
+		r.working = append([]page.Section{resultSection(nil, r.result)}, shown...)
+	}
+	return r, nil
+}

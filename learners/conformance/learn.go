@@ -1,0 +1,99 @@
+package conformance
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/nerode/nerode/automata"
+	"github.com/nerode/nerode/learners"
+)
+
+// A confirmer is a cache that can ask a word again.
+type confirmer interface {
+	learners.Teacher
+	Confirm(context.Context, []automata.Word) error
+}
+
+// Teacher returns a teacher that answers membership queries from a cache in front of a
+// black box, and equivalence queries by testing. It asks each counterexample a second time,
+// and also the words on which an accepted hypothesis rests. Two answers to one word are an
+// error: [Tester.Learn] goes on past those.
+func (t Tester) Teacher(cache *learners.Cache) learners.Teacher {
+	return tested{Teacher: cache, tests: cache, tester: t}
+}
+
+type tested struct {
+	learners.Teacher
+	tests  confirmer
+	tester Tester
+	// isResumed says that some answers come from an earlier run.
+	isResumed bool
+}
+
+func (t tested) Equivalence(ctx context.Context, hypothesis automata.Automaton) (*learners.Counterexample, error) {
+	c, err := t.tester.cover(ctx, hypothesis)
+	if err != nil {
+		return nil, err
+	}
+	if found, err := t.tester.test(ctx, t.tests, c); found != nil || err != nil {
+		return found, err
+	}
+	// A wrong answer that the tests agree with has made a state of its own, and so is among
+	// the words that tell the states apart. A box that has changed may also have moved a
+	// transition.
+	evidence := slices.Collect(c.layer(0, c.identifier))
+	if t.isResumed {
+		evidence = slices.AppendSeq(evidence, c.layer(1, c.identifier))
+	}
+	if err := t.tests.Confirm(ctx, evidence); err != nil {
+		return nil, err
+	}
+	return run(ctx, t.tests, c.hypothesis, slices.Values(evidence))
+}
+
+// testRunner is a voting cache as tests see it.
+type testRunner struct{ *learners.VotingCache }
+
+func (r testRunner) Membership(ctx context.Context, b learners.Batch) ([]automata.Value, error) {
+	return r.Run(ctx, b)
+}
+
+// Learn runs a learner on a black box that may now and then give a wrong answer, with tests
+// for its equivalence queries. When an answer that it was given is outvoted, the learner
+// starts again from the cache. If it has to stop short, it returns its last hypothesis.
+func (t Tester) Learn(ctx context.Context, learn learners.Learner, box *learners.VotingCache) (automata.Automaton, error) {
+	teacher := tested{Teacher: box, tests: testRunner{box}, tester: t, isResumed: box.Doubts().Recalled > 0}
+	var last automata.Automaton
+	err := untilSettled(func() error {
+		hypothesis, err := learn(ctx, teacher)
+		if hypothesis != nil {
+			last = hypothesis
+		}
+		return err
+	})
+	return last, err
+}
+
+// Compare is [Tester.Test] for a black box that may now and then give a wrong answer.
+func (t Tester) Compare(ctx context.Context, box *learners.VotingCache, model automata.Automaton) (found *learners.Counterexample, err error) {
+	err = untilSettled(func() error {
+		found, err = t.Test(ctx, testRunner{box}, model)
+		return err
+	})
+	return found, err
+}
+
+// maxRebuilds is far more than a box that errs on one word in 100 needs: after the first,
+// it takes the same wrong answer three times.
+const maxRebuilds = 20
+
+func untilSettled(attempt func() error) error {
+	for range maxRebuilds {
+		if err := attempt(); !errors.Is(err, learners.ErrRevised) {
+			return err
+		}
+	}
+	return fmt.Errorf("%w: answers that it had given several times were outvoted %d times", learners.ErrTeacher, maxRebuilds)
+}
