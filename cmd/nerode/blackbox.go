@@ -28,7 +28,7 @@ type blackBox struct {
 
 // Some of its flags also apply to a file that stands in for a system.
 var (
-	testingFlags = []string{"tester", "extra-states", "tests", "test-length", "repeat"}
+	testingFlags = []string{"tester", "extra-states", "guided", "tests", "test-length", "repeat"}
 	processFlags = []string{"jobs", "silence"}
 )
 
@@ -39,6 +39,7 @@ func blackBoxFlags(cmd *cobra.Command, execUsage string) *blackBox {
 	flags.TextVar(&b.tester.Method, "tester", conformance.Wp,
 		"black box: the `method` of testing, wp, w, random-wp or random-words")
 	flags.IntVar(&b.tester.ExtraStates, "extra-states", 2, "black box: how many more states wp and w allow for")
+	flags.BoolVar(&b.tester.Guided, "guided", true, "black box: run guided tests before those of wp or w")
 	flags.IntVar(&b.tester.Tests, "tests", 1000, "black box: random tests of each hypothesis")
 	flags.IntVar(&b.tester.Length, "test-length", 10, "black box: mean number of random symbols in a test")
 	flags.IntVar(&b.repeat, "repeat", 1, "black box: ask every word this many times")

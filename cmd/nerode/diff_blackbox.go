@@ -54,15 +54,15 @@ func diffSystem(cmd *cobra.Command, model automata.Automaton, box *blackBox, out
 		c.Guarantee = box.guarantee(minimal.Size(), cache)
 		return printFigures(cmd.OutOrStdout(), c, asJSON)
 	}
-	w, value := untilDifferent(model, *found)
+	w := found.Word
 	c.Witness = model.Alphabet().Spell(w)
 	c.Model = &jsonValue{valueOf(model, w)}
-	c.System = &jsonValue{value}
+	c.System = &jsonValue{found.Value}
 	if asJSON {
 		err = printJSON(cmd, c)
 	} else {
 		const format = "different on %s\n\nmodel   %s\nsystem  %s\n"
-		_, err = fmt.Fprintf(cmd.OutOrStdout(), format, model.Alphabet().Format(w), c.Model.Value, value)
+		_, err = fmt.Fprintf(cmd.OutOrStdout(), format, model.Alphabet().Format(w), c.Model.Value, found.Value)
 	}
 	if err != nil {
 		return err
@@ -95,17 +95,4 @@ func problemOf(model automata.Automaton) learners.Problem {
 		p.Field = w.Field()
 	}
 	return p
-}
-
-// untilDifferent cuts a Mealy counterexample after its first wrong output.
-func untilDifferent(model automata.Automaton, c learners.Counterexample) (automata.Word, automata.Value) {
-	if model.Kind() != automata.Mealy {
-		return c.Word, c.Value
-	}
-	want, got := valueOf(model, c.Word).Outputs(), c.Value.Outputs()
-	length := 1
-	for want[length-1] == got[length-1] {
-		length++
-	}
-	return c.Word[:length], automata.MealyValue(got[:length])
 }

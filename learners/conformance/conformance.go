@@ -7,6 +7,7 @@ import (
 	"context"
 	"fmt"
 	"iter"
+	"math"
 	"math/rand/v2"
 	"slices"
 
@@ -54,6 +55,9 @@ type Tester struct {
 	Tests int
 	// Length is the mean number of random symbols in a test. Zero means 10.
 	Length int
+	// Guided runs tests of a machine's untried combinations of transitions before a complete
+	// method. They find most differences at a fraction of its cost.
+	Guided bool
 	Seed   uint64
 }
 
@@ -85,7 +89,7 @@ func (t Tester) Test(ctx context.Context, box learners.Teacher, hypothesis autom
 	if err != nil {
 		return nil, err
 	}
-	return t.test(ctx, box, c)
+	return t.test(ctx, box, c, &history{})
 }
 
 func (t Tester) cover(ctx context.Context, hypothesis automata.Automaton) (*cover, error) {
@@ -98,7 +102,14 @@ func (t Tester) cover(ctx context.Context, hypothesis automata.Automaton) (*cove
 // defaultLength is the mean number of random symbols in a test.
 const defaultLength = 10
 
-func (t Tester) test(ctx context.Context, box learners.Teacher, c *cover) (*learners.Counterexample, error) {
+func (t Tester) test(ctx context.Context, box learners.Teacher, c *cover, past *history) (*learners.Counterexample, error) {
+	rng := rand.New(rand.NewPCG(t.Seed, uint64(c.hypothesis.Size())))
+	if m, isMachine := c.hypothesis.(*automata.Machine); isMachine && t.Guided && t.Method.IsComplete() {
+		tests := newGuide(c, m, rng, past).tests(t.guidedTests(m))
+		if found, err := run(ctx, box, m, tests); found != nil || err != nil {
+			return found, err
+		}
+	}
 	for depth := 0; t.Method.IsComplete() && depth-1 <= t.ExtraStates; depth++ {
 		after := c.allSuffixes
 		if t.Method == Wp && depth > t.ExtraStates {
@@ -108,13 +119,24 @@ func (t Tester) test(ctx context.Context, box learners.Teacher, c *cover) (*lear
 			return found, err
 		}
 	}
-	rng := rand.New(rand.NewPCG(t.Seed, uint64(c.hypothesis.Size())))
 	length := cmp.Or(t.Length, defaultLength)
 	if t.Method == RandomWords {
 		uniform := func() automata.Word { return randomWord(rng, c.hypothesis.Alphabet(), length) }
 		return run(ctx, box, c.hypothesis, repeat(t.Tests, uniform))
 	}
 	return run(ctx, box, c.hypothesis, c.randomWp(rng, t.Tests, length))
+}
+
+// Guided tests add about a tenth to the cost of a hypothesis that passes, and a few seconds at most.
+const (
+	guidedShare    = 0.25
+	maxGuidedTests = 30_000
+)
+
+// guidedTests is a share of the words that a complete method extends.
+func (t Tester) guidedTests(m *automata.Machine) int {
+	words := float64(m.Size()) * math.Pow(float64(m.Alphabet().Len()), float64(t.ExtraStates)+1)
+	return int(min(guidedShare*words, maxGuidedTests))
 }
 
 // maxBatch keeps the words of one batch, and what is asked past a failure, small.
@@ -165,10 +187,23 @@ func firstFailure(
 			return nil, err
 		}
 		if !got.Equal(want) {
-			return &learners.Counterexample{Word: tests[i], Value: got}, nil
+			return untilDifferent(tests[i], want, got), nil
 		}
 	}
 	return nil, nil
+}
+
+// untilDifferent returns a failed test as a counterexample, which for a Mealy machine ends
+// with its first wrong output.
+func untilDifferent(w automata.Word, want, got automata.Value) *learners.Counterexample {
+	if got.Kind() != automata.Mealy || want.Kind() != automata.Mealy {
+		return &learners.Counterexample{Word: w, Value: got}
+	}
+	length := 1
+	for want.Outputs()[length-1] == got.Outputs()[length-1] {
+		length++
+	}
+	return &learners.Counterexample{Word: w[:length], Value: automata.MealyValue(got.Outputs()[:length])}
 }
 
 func confirmed(ctx context.Context, box learners.Teacher, w automata.Word, heard automata.Value) (automata.Value, error) {

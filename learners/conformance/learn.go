@@ -21,13 +21,14 @@ type confirmer interface {
 // and also the words on which an accepted hypothesis rests. Two answers to one word are an
 // error: [Tester.Learn] goes on past those.
 func (t Tester) Teacher(cache *learners.Cache) learners.Teacher {
-	return tested{Teacher: cache, tests: cache, tester: t}
+	return tested{Teacher: cache, tests: cache, tester: t, past: &history{}}
 }
 
 type tested struct {
 	learners.Teacher
 	tests  confirmer
 	tester Tester
+	past   *history
 	// isResumed says that some answers come from an earlier run.
 	isResumed bool
 }
@@ -37,8 +38,13 @@ func (t tested) Equivalence(ctx context.Context, hypothesis automata.Automaton) 
 	if err != nil {
 		return nil, err
 	}
-	if found, err := t.tester.test(ctx, t.tests, c); found != nil || err != nil {
-		return found, err
+	found, err := t.tester.test(ctx, t.tests, c, t.past)
+	if err != nil {
+		return nil, err
+	}
+	if found != nil {
+		t.past.counterexamples = append(t.past.counterexamples, slices.Clone(found.Word))
+		return found, nil
 	}
 	// A wrong answer that the tests agree with has made a state of its own, and so is among
 	// the words that tell the states apart. A box that has changed may also have moved a
@@ -64,7 +70,7 @@ func (r testRunner) Membership(ctx context.Context, b learners.Batch) ([]automat
 // for its equivalence queries. When an answer that it was given is outvoted, the learner
 // starts again from the cache. If it has to stop short, it returns its last hypothesis.
 func (t Tester) Learn(ctx context.Context, learn learners.Learner, box *learners.VotingCache) (automata.Automaton, error) {
-	teacher := tested{Teacher: box, tests: testRunner{box}, tester: t, isResumed: box.Doubts().Recalled > 0}
+	teacher := tested{Teacher: box, tests: testRunner{box}, tester: t, past: &history{}, isResumed: box.Doubts().Recalled > 0}
 	var last automata.Automaton
 	err := untilSettled(func() error {
 		hypothesis, err := learn(ctx, teacher)
