@@ -83,7 +83,9 @@ func (t Tester) Learn(ctx context.Context, learn learners.Learner, box *learners
 }
 
 // Compare is [Tester.Test] for a black box that may now and then give a wrong answer.
-func (t Tester) Compare(ctx context.Context, box *learners.VotingCache, model automata.Automaton) (found *learners.Counterexample, err error) {
+func (t Tester) Compare(
+	ctx context.Context, box *learners.VotingCache, model automata.Automaton,
+) (found *learners.Counterexample, err error) {
 	err = untilSettled(func() error {
 		found, err = t.Test(ctx, testRunner{box}, model)
 		return err

@@ -59,7 +59,7 @@ func (l *Log) Restore(cache *learners.VotingCache) error {
 		case err != nil && !isTorn:
 		case number == 1:
 			err = l.checkHeader(line)
-		default:
+		case len(bytes.TrimSpace(line)) > 0:
 			err = l.restoreAnswer(cache, line)
 		}
 		if err != nil {
@@ -72,7 +72,8 @@ func (l *Log) Restore(cache *learners.VotingCache) error {
 // beginsHeader reports whether a line could be the start of one that Nerode wrote first.
 func beginsHeader(line []byte) bool {
 	const start = `{"format":"` + logFormat
-	return strings.HasPrefix(start, string(line[:min(len(line), len(start))]))
+	beginning := string(line[:min(len(line), len(start))])
+	return strings.HasPrefix(start, beginning) && !bytes.Contains(line, []byte("\r"))
 }
 
 func (l *Log) checkHeader(line []byte) error {
