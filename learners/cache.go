@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 
 	"github.com/nerode/nerode/automata"
 )
@@ -307,14 +308,28 @@ func (c *Cache) Confirm(ctx context.Context, words []automata.Word) error {
 	if len(due) == 0 {
 		return nil
 	}
-	c.answered = automata.None
-	b := Words(due...)
+	values, err := c.askAgain(ctx, due)
+	if err != nil {
+		return err
+	}
+	for i, w := range due {
+		if err := c.store(c.extend(0, w), values[i]); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// askAgain passes words to the teacher whether or not they are known, and stores nothing.
+func (c *Cache) askAgain(ctx context.Context, words []automata.Word) ([]automata.Value, error) {
+	c.answered = automata.None // the teacher will be at another word
+	b := Words(words...)
 	values, err := c.teacher.Membership(ctx, b)
-	if err == nil {
-		err = c.problem.CheckAnswers(b, values)
+	if err != nil {
+		return nil, err
 	}
-	for i := 0; err == nil && i < len(due); i++ {
-		err = c.store(c.extend(0, due[i]), values[i])
+	if err := c.problem.CheckAnswers(b, values); err != nil {
+		return nil, err
 	}
-	return err
+	return slices.Clone(values), nil
 }

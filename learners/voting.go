@@ -26,7 +26,6 @@ var (
 // on it is wary: it gives a learner only answers that it has heard three times.
 type VotingCache struct {
 	cache *Cache
-	box   Teacher
 	// repeat is how often every word is asked.
 	repeat int
 	wary   bool
@@ -57,7 +56,7 @@ const MaxRepeat = 100
 // NewVotingCache returns an empty cache in front of a box, which asks every word this many
 // times, from 1 to [MaxRepeat].
 func NewVotingCache(box Teacher, repeat int) *VotingCache {
-	return &VotingCache{cache: NewCache(box), box: box, repeat: min(max(repeat, 1), MaxRepeat)}
+	return &VotingCache{cache: NewCache(box), repeat: min(max(repeat, 1), MaxRepeat)}
 }
 
 // Problem returns the box's problem.
@@ -231,14 +230,9 @@ func (v *VotingCache) due(words []automata.Word, times int) (due []automata.Word
 }
 
 func (v *VotingCache) askAgain(ctx context.Context, words []automata.Word) ([]automata.Value, error) {
-	v.cache.answered = automata.None // the box will be at another word
-	b := Words(words...)
-	values, err := v.box.Membership(ctx, b)
-	if err != nil {
-		return nil, err
-	}
-	v.doubts.Retries += len(words)
-	return slices.Clone(values), v.Problem().CheckAnswers(b, values)
+	values, err := v.cache.askAgain(ctx, words)
+	v.doubts.Retries += len(values)
+	return values, err
 }
 
 // noteHeard counts hearings of a word's answer, and so of a Mealy word's prefixes.
