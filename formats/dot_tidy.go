@@ -78,12 +78,15 @@ func (w *dotWriter) tidyEdges(q int, hidden []bool) {
 	}
 }
 
-// wrap lists symbols between commas, in lines of about 30 characters.
+// wrap lists symbols between commas, in lines.
 func wrap(symbols []string) string {
+	const maxWidth = 30 // characters, or else labels push the states far apart
 	list, width := symbols[0], len(symbols[0])
 	for _, symbol := range symbols[1:] {
-		if width += len(symbol) + 2; width > 30 {
-			list, width = list+",\n"+symbol, len(symbol)
+		width += len(", ") + len(symbol)
+		if width > maxWidth {
+			list += ",\n" + symbol
+			width = len(symbol)
 		} else {
 			list += ", " + symbol
 		}

@@ -158,11 +158,10 @@ const highlight = `, color="#d1242f", fontcolor="#d1242f", penwidth=2`
 // chooseIDs uses names where it can. AALpy reads only bare words as ids, and
 // LearnLib no numbers.
 func (w *dotWriter) chooseIDs() {
-	const letters = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
 	w.ids = make([]string, w.figure.Size())
 	for q := range w.ids {
 		name := w.name(q)
-		if name == "" || len(name) > maxPlain || !strings.Contains(letters, name[:1]) || strings.Trim(name, letters+"_0123456789") != "" || dot.IsKeyword(name) {
+		if !isBareID(name) {
 			for q := range w.ids {
 				w.ids[q] = "s" + strconv.Itoa(q)
 			}
@@ -217,8 +216,24 @@ func (w *dotWriter) tracePath() {
 	}
 }
 
+// isBareID reports whether a name can be a node's id without quotes.
+func isBareID(name string) bool {
+	const letters = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
+	if name == "" || len(name) > maxPlain || dot.IsKeyword(name) {
+		return false
+	}
+	return strings.Contains(letters, name[:1]) && strings.Trim(name, letters+"_0123456789") == ""
+}
+
+const preamble = `digraph automaton {
+  rankdir=LR;
+  fontname=Helvetica;
+  node [fontname=Helvetica];
+  edge [fontname=Helvetica, fontsize=12];
+`
+
 func (w *dotWriter) header() {
-	w.WriteString("digraph automaton {\n  rankdir=LR;\n  fontname=Helvetica;\n  node [fontname=Helvetica];\n  edge [fontname=Helvetica, fontsize=12];\n")
+	w.WriteString(preamble)
 	if w.Tidy {
 		fmt.Fprintf(w, "  %s=%q;\n", keyKind, pictureKind)
 		return
@@ -256,16 +271,18 @@ func plain(text, reserved string) bool {
 // join makes a label of two parts, and the attributes that it needs to be read
 // back. The second part is left out if there is no divider.
 func (w *dotWriter) join(key, first, divider, second string) (label, exact string) {
+	label = shorten(first)
 	if w.Kind() == automata.Multiplicity && second == "" {
-		second, label = "1", shorten(first)
-	} else if label = shorten(first); divider != "" {
+		second = "1"
+	} else if divider != "" {
 		label += divider + shorten(second)
 	}
 	reserved := strings.TrimSpace(divider)
 	if plain(first, reserved) && (divider == "" || plain(second, "")) {
 		return label, ""
 	}
-	if exact = ", " + key + "=" + quote(encode(first)); divider != "" {
+	exact = ", " + key + "=" + quote(encode(first))
+	if divider != "" {
 		exact += ", " + keyOutput + "=" + quote(encode(second))
 	}
 	return label, exact

@@ -98,7 +98,8 @@ func outputFlags(cmd *cobra.Command) *output {
 	cmd.Flags().BoolVar(&out.Tidy, "tidy", false, "in DOT and pictures: hide sinks, shade closed components and merge parallel edges")
 	cmd.PreRunE = func(*cobra.Command, []string) error {
 		name := cmp.Or(out.to, strings.TrimPrefix(filepath.Ext(out.path), "."), "json")
-		if out.format = formatNamed(name); out.format == "" {
+		out.format = formatNamed(name)
+		if out.format == "" {
 			return fmt.Errorf("unknown format %q: choose json, dot, alma, svg or png with --to", name)
 		}
 		return checkWritable(out.path)
