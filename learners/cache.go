@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/nerode/nerode/automata"
+	"github.com/nerode/nerode/learners/internal/trie"
 )
 
 // A ConflictError reports two different answers to one word. It wraps
@@ -34,7 +35,7 @@ type Cache struct {
 	problem Problem
 	// A node's label indexes values. For a Mealy machine that value holds only
 	// the output of the word's last symbol.
-	trie
+	words  *trie.Trie[int32]
 	values []automata.Value
 	labels map[string]int32
 	// asked and answered are the nodes of the last word that the cache was
@@ -48,13 +49,23 @@ type Cache struct {
 	answers               []automata.Value
 }
 
-// promised labels a node whose value the batch under way will reveal.
-const promised = -2
+// The labels that index no value.
+const (
+	unlabelled = -1
+	promised   = -2 // the batch under way will reveal it
+)
+
+// node returns the node of a word, which it adds if need be.
+func (c *Cache) node(w automata.Word) int32 { return c.words.Extend(trie.Root, w) }
+
+func (c *Cache) label(node int32) int32 { return c.words.Nodes[node].Value }
+
+func (c *Cache) parent(node int32) int32 { return c.words.Nodes[node].Parent }
 
 // NewCache returns an empty cache in front of t.
 func NewCache(t Teacher) *Cache {
 	return &Cache{
-		teacher: t, problem: t.Problem(), trie: newTrie(), labels: map[string]int32{}, confirmed: map[int32]bool{},
+		teacher: t, problem: t.Problem(), words: trie.New[int32](unlabelled), labels: map[string]int32{}, confirmed: map[int32]bool{},
 		asked: automata.None, answered: automata.None,
 	}
 }
@@ -77,9 +88,9 @@ func (c *Cache) Membership(ctx context.Context, b Batch) ([]automata.Value, erro
 	}
 	for _, q := range b.Queries {
 		if c.starts[q.Prefix] == automata.None {
-			c.starts[q.Prefix] = c.extend(0, b.Prefixes[q.Prefix])
+			c.starts[q.Prefix] = c.node(b.Prefixes[q.Prefix])
 		}
-		c.ends = append(c.ends, c.extend(c.starts[q.Prefix], b.Suffixes[q.Suffix]))
+		c.ends = append(c.ends, c.words.Extend(c.starts[q.Prefix], b.Suffixes[q.Suffix]))
 	}
 	if err := c.fetch(ctx, b); err != nil {
 		for _, end := range c.ends {
@@ -101,13 +112,13 @@ func (c *Cache) fetch(ctx context.Context, b Batch) error {
 	mealy := c.problem.Kind == automata.Mealy
 	if mealy {
 		for _, end := range c.ends {
-			c.relabel(c.nodes[end].parent, unlabelled, promised)
+			c.relabel(c.parent(end), unlabelled, promised)
 		}
 	}
 	c.missing, c.queries = c.missing[:0], c.queries[:0]
 	for i, end := range c.ends {
-		if c.nodes[end].label == unlabelled && !(mealy && end == 0) {
-			c.nodes[end].label = promised
+		if c.label(end) == unlabelled && !(mealy && end == 0) {
+			c.words.Nodes[end].Value = promised
 			c.missing, c.queries = append(c.missing, end), append(c.queries, b.Queries[i])
 		}
 	}
@@ -132,19 +143,19 @@ func (c *Cache) fetch(ctx context.Context, b Batch) error {
 
 // relabel changes the label of a node and its ancestors for as long as it is old.
 func (c *Cache) relabel(node, old, label int32) {
-	for ; node != automata.None && c.nodes[node].label == old; node = c.nodes[node].parent {
-		c.nodes[node].label = label
+	for ; node != automata.None && c.label(node) == old; node = c.parent(node) {
+		c.words.Nodes[node].Value = label
 	}
 }
 
 // value returns the value of a labelled node's word, which has this length.
 func (c *Cache) value(node int32, length int) automata.Value {
 	if c.problem.Kind != automata.Mealy {
-		return c.values[c.nodes[node].label]
+		return c.values[c.label(node)]
 	}
 	outputs := make([]string, length)
 	for i := length - 1; i >= 0; i-- {
-		outputs[i], node = c.values[c.nodes[node].label].Output(), c.nodes[node].parent
+		outputs[i], node = c.values[c.label(node)].Output(), c.parent(node)
 	}
 	return automata.MealyValue(outputs)
 }
@@ -155,12 +166,12 @@ func (c *Cache) store(end int32, v automata.Value) error {
 		return c.conflict(node, length, v)
 	}
 	if c.problem.Kind != automata.Mealy {
-		c.nodes[end].label = c.labelOf(v.String(), v)
+		c.words.Nodes[end].Value = c.labelOf(v.String(), v)
 		return nil
 	}
 	outputs := v.Outputs()
-	for i, node := len(outputs), end; i > 0 && c.nodes[node].label < 0; i, node = i-1, c.nodes[node].parent {
-		c.nodes[node].label = c.labelOf(outputs[i-1], automata.MealyValue(outputs[i-1:i]))
+	for i, node := len(outputs), end; i > 0 && c.label(node) < 0; i, node = i-1, c.parent(node) {
+		c.words.Nodes[node].Value = c.labelOf(outputs[i-1], automata.MealyValue(outputs[i-1:i]))
 	}
 	return nil
 }
@@ -170,14 +181,14 @@ func (c *Cache) store(end int32, v automata.Value) error {
 func (c *Cache) contradiction(end int32, v automata.Value) (node int32, length int) {
 	node = automata.None
 	if c.problem.Kind != automata.Mealy {
-		if label := c.nodes[end].label; label >= 0 && !c.values[label].Equal(v) {
-			return end, len(c.word(end))
+		if label := c.label(end); label >= 0 && !c.values[label].Equal(v) {
+			return end, len(c.words.Word(end))
 		}
 		return node, 0
 	}
 	outputs := v.Outputs()
-	for i, prefix := len(outputs), end; i > 0; i, prefix = i-1, c.nodes[prefix].parent {
-		if label := c.nodes[prefix].label; label >= 0 && c.values[label].Output() != outputs[i-1] {
+	for i, prefix := len(outputs), end; i > 0; i, prefix = i-1, c.parent(prefix) {
+		if label := c.label(prefix); label >= 0 && c.values[label].Output() != outputs[i-1] {
 			node = prefix
 			length = i
 		}
@@ -186,7 +197,7 @@ func (c *Cache) contradiction(end int32, v automata.Value) (node int32, length i
 }
 
 func (c *Cache) contradicted(w automata.Word, v automata.Value) (node int32, length int) {
-	return c.contradiction(c.extend(0, w), v)
+	return c.contradiction(c.node(w), v)
 }
 
 // answering returns the nodes that the answer to a node's word labels.
@@ -194,7 +205,7 @@ func (c *Cache) answering(end int32) (nodes []int32) {
 	if c.problem.Kind != automata.Mealy {
 		return []int32{end}
 	}
-	for node := end; node > 0; node = c.nodes[node].parent {
+	for node := end; node > 0; node = c.parent(node) {
 		nodes = append(nodes, node)
 	}
 	return nodes
@@ -204,13 +215,13 @@ func (c *Cache) answering(end int32) (nodes []int32) {
 // the same runs. It returns the nodes that it has changed.
 func (c *Cache) forget(node int32) []int32 {
 	forgotten := []int32{node}
-	c.nodes[node].label = unlabelled
+	c.words.Nodes[node].Value = unlabelled
 	c.asked = automata.None
 	c.answered = automata.None
-	for below := node + 1; c.problem.Kind == automata.Mealy && int(below) < len(c.nodes); below++ {
-		parent := c.nodes[below].parent
-		if parent != 0 && c.nodes[parent].label == unlabelled && c.nodes[below].label >= 0 {
-			c.nodes[below].label = unlabelled
+	for below := node + 1; c.problem.Kind == automata.Mealy && int(below) < len(c.words.Nodes); below++ {
+		parent := c.parent(below)
+		if parent != 0 && c.label(parent) == unlabelled && c.label(below) >= 0 {
+			c.words.Nodes[below].Value = unlabelled
 			forgotten = append(forgotten, below)
 		}
 	}
@@ -232,7 +243,7 @@ func (c *Cache) conflict(node int32, length int, second automata.Value) error {
 	if c.problem.Kind == automata.Mealy {
 		second = automata.MealyValue(second.Outputs()[:length])
 	}
-	w := c.word(node)
+	w := c.words.Word(node)
 	return &ConflictError{Word: c.problem.Alphabet.Spell(w), First: c.value(node, length), Second: second, word: w}
 }
 
@@ -242,23 +253,24 @@ func (c *Cache) Step(ctx context.Context, symbol int) (string, error) {
 	if err := c.problem.checkStep(symbol, c.asked != automata.None); err != nil {
 		return "", err
 	}
-	next := c.extend(c.asked, automata.Word{symbol})
+	next := c.words.Extend(c.asked, automata.Word{symbol})
 	switch {
-	case c.nodes[next].label >= 0:
+	case c.label(next) >= 0:
 	case c.asked == c.answered:
 		output, err := c.teacher.Step(ctx, symbol)
 		if err != nil {
 			c.answered = automata.None
 			return "", err
 		}
-		c.answered, c.nodes[next].label = next, c.labelOf(output, automata.MealyValue([]string{output}))
+		c.answered = next
+		c.words.Nodes[next].Value = c.labelOf(output, automata.MealyValue([]string{output}))
 	default:
-		if _, err := c.Membership(ctx, Words(c.word(next))); err != nil {
+		if _, err := c.Membership(ctx, Words(c.words.Word(next))); err != nil {
 			return "", err
 		}
 	}
 	c.asked = next
-	return c.values[c.nodes[next].label].Output(), nil
+	return c.values[c.label(next)].Output(), nil
 }
 
 // Equivalence asks the teacher, and remembers the counterexample's value.
@@ -282,7 +294,7 @@ func (c *Cache) Add(w automata.Word, v automata.Value) error {
 	if err := c.checkAnswer(w, v); err != nil {
 		return err
 	}
-	return c.store(c.extend(0, w), v)
+	return c.store(c.node(w), v)
 }
 
 func (c *Cache) checkAnswer(w automata.Word, v automata.Value) error {
@@ -300,7 +312,7 @@ func (c *Cache) Confirm(ctx context.Context, words []automata.Word) error {
 	}
 	var due []automata.Word
 	for _, w := range words {
-		if node := c.extend(0, w); !c.confirmed[node] {
+		if node := c.node(w); !c.confirmed[node] {
 			c.confirmed[node] = true
 			due = append(due, w)
 		}
@@ -313,7 +325,7 @@ func (c *Cache) Confirm(ctx context.Context, words []automata.Word) error {
 		return err
 	}
 	for i, w := range due {
-		if err := c.store(c.extend(0, w), values[i]); err != nil {
+		if err := c.store(c.node(w), values[i]); err != nil {
 			return err
 		}
 	}

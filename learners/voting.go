@@ -219,7 +219,7 @@ func (v *VotingCache) hear(ctx context.Context, words []automata.Word, times int
 func (v *VotingCache) due(words []automata.Word, times int) (due []automata.Word) {
 	listed := map[int32]bool{}
 	for _, w := range words {
-		node := v.cache.extend(0, w)
+		node := v.cache.node(w)
 		hasNoAnswer := len(w) == 0 && v.Problem().Kind == automata.Mealy
 		if 1+int(*at(&v.repeats, node)) < times && !listed[node] && !hasNoAnswer {
 			listed[node] = true
@@ -237,7 +237,7 @@ func (v *VotingCache) askAgain(ctx context.Context, words []automata.Word) ([]au
 
 // noteHeard counts hearings of a word's answer, and so of a Mealy word's prefixes.
 func (v *VotingCache) noteHeard(w automata.Word, times int) {
-	end := v.cache.extend(0, w)
+	end := v.cache.node(w)
 	repeats := uint8(min(int(*at(&v.repeats, end))+times, MaxRepeat))
 	for _, node := range v.cache.answering(end) {
 		count := at(&v.repeats, node)

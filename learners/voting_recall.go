@@ -25,7 +25,7 @@ func (v *VotingCache) Recall(w automata.Word, value automata.Value) error {
 		}
 		return nil
 	}
-	for _, node := range v.cache.answering(v.cache.extend(0, w)) {
+	for _, node := range v.cache.answering(v.cache.node(w)) {
 		lead := at(&v.recalled, node)
 		*lead = min(*lead+1, maxLead)
 	}

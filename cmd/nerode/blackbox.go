@@ -1,8 +1,10 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"fmt"
+	"math"
 	"sync/atomic"
 	"time"
 
@@ -24,6 +26,7 @@ type blackBox struct {
 
 	running  []*protocol.BlackBox
 	restarts atomic.Int64
+	progress atomic.Pointer[conformance.Progress]
 }
 
 // Some of its flags also apply to a file that stands in for a system.
@@ -34,12 +37,14 @@ var (
 
 func blackBoxFlags(cmd *cobra.Command, execUsage string) *blackBox {
 	b := &blackBox{cmd: cmd}
+	b.tester.Watch = func(p conformance.Progress) { b.progress.Store(&p) }
+	b.tester.Watch(conformance.Progress{ExtraStates: conformance.NoGuarantee})
 	flags := cmd.Flags()
 	flags.StringVar(&b.command, "exec", "", execUsage)
-	flags.TextVar(&b.tester.Method, "tester", conformance.Wp,
-		"black box: the `method` of testing, wp, w, random-wp or random-words")
-	flags.IntVar(&b.tester.ExtraStates, "extra-states", 2, "black box: how many more states wp and w allow for")
-	flags.BoolVar(&b.tester.Guided, "guided", true, "black box: run guided tests before those of wp or w")
+	flags.TextVar(&b.tester.Method, "tester", conformance.H,
+		"black box: the `method` of testing, h, wp, w, random-wp or random-words")
+	flags.IntVar(&b.tester.ExtraStates, "extra-states", 2, "black box: how many more states h, wp and w allow for")
+	flags.BoolVar(&b.tester.Guided, "guided", true, "black box: run guided tests among those of h, wp or w")
 	flags.IntVar(&b.tester.Tests, "tests", 1000, "black box: random tests of each hypothesis")
 	flags.IntVar(&b.tester.Length, "test-length", 10, "black box: mean number of random symbols in a test")
 	flags.IntVar(&b.repeat, "repeat", 1, "black box: ask every word this many times")
@@ -106,6 +111,28 @@ func (b *blackBox) guarantee(size int, cache *learners.VotingCache) string {
 		return b.tester.Guarantee(size)
 	}
 	return b.tester.Guarantee(size) + ", assuming that " + cache.Assumption()
+}
+
+// guaranteeSoFar says what is known of the last model of a run that was stopped, if anything.
+// The words on which that model rests have not been asked again.
+func (b *blackBox) guaranteeSoFar(stop error) string {
+	p := b.progress.Load()
+	isCutShort := errors.Is(stop, learners.ErrBudget) || errors.Is(stop, context.Canceled) || errors.Is(stop, context.DeadlineExceeded)
+	if !isCutShort || p.ExtraStates == conformance.NoGuarantee {
+		return ""
+	}
+	reached := b.tester
+	reached.ExtraStates = p.ExtraStates
+	return reached.Guarantee(p.Size) + ", assuming that every answer was right"
+}
+
+// suiteLeft continues a line of progress.
+func (b *blackBox) suiteLeft() string {
+	p := b.progress.Load()
+	if p.ExtraStates == conformance.NoGuarantee {
+		return ""
+	}
+	return fmt.Sprintf("; right up to %d states, %.0f%% of the suite left", p.Size+p.ExtraStates, math.Ceil(100*p.Left))
 }
 
 // misuse returns the error for a run that stopped on a mistake in the command line, or nil.

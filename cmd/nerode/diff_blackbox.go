@@ -25,10 +25,6 @@ type conformity struct {
 // diffSystem tests the system that --exec starts against a model.
 func diffSystem(cmd *cobra.Command, model automata.Automaton, box *blackBox, out *output, asJSON bool) error {
 	ctx := cmd.Context()
-	minimal, err := automata.Minimize(ctx, model)
-	if err != nil {
-		return err
-	}
 	defer box.close()
 	instances, err := box.start(problemOf(model))
 	if err != nil {
@@ -40,9 +36,12 @@ func diffSystem(cmd *cobra.Command, model automata.Automaton, box *blackBox, out
 	}
 	words := learners.NewMeter(all, learners.Budget{})
 	cache := learners.NewVotingCache(words, box.repeat)
-	stop := showProgress(func() string { return fmt.Sprintf("%d tests", words.Counts().Queries) })
-	found, err := box.tester.Compare(ctx, cache, minimal)
+	stop := showProgress(func() string { return fmt.Sprintf("%d tests%s", words.Counts().Queries, box.suiteLeft()) })
+	found, err := box.tester.Compare(ctx, cache, model)
 	stop()
+	if reached := box.guaranteeSoFar(err); reached != "" {
+		return fmt.Errorf("%w. So far the model is %s", err, reached)
+	}
 	if err != nil {
 		return cmp.Or(misuse(err), err)
 	}
@@ -51,7 +50,7 @@ func diffSystem(cmd *cobra.Command, model automata.Automaton, box *blackBox, out
 	c := conformity{MembershipQueries: counts.Queries, QuerySymbols: counts.Symbols, boxFigures: box.figures(cache)}
 	if found == nil {
 		c.Conforms = true
-		c.Guarantee = box.guarantee(minimal.Size(), cache)
+		c.Guarantee = box.guarantee(box.progress.Load().Size, cache)
 		return printFigures(cmd.OutOrStdout(), c, asJSON)
 	}
 	w := found.Word

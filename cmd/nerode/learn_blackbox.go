@@ -173,6 +173,7 @@ func (l *learning) learnBox(ctx context.Context, cache *learners.VotingCache, wo
 	}
 	l.convertToDFA(ctx, r)
 	r.boxFigures = l.box.figures(cache)
+	r.Guarantee = l.box.guaranteeSoFar(r.stop)
 	if r.stop == nil {
 		r.Guarantee = l.box.guarantee(rounds.Counts().States, cache)
 		r.QueriesToResult = &proposed.beforeLast.Queries

@@ -92,7 +92,7 @@ func (l *learning) algorithm() learners.Learner {
 func (l *learning) measure(counts func() learners.Counts, run func() (automata.Automaton, error)) *learned {
 	defer showProgress(func() string {
 		c := counts()
-		return fmt.Sprintf("%s: round %d, %d states, %d queries", l.learner, c.Rounds, c.States, c.Queries)
+		return fmt.Sprintf("%s: round %d, %d states, %d queries%s", l.learner, c.Rounds, c.States, c.Queries, l.box.suiteLeft())
 	})()
 	start := time.Now()
 	result, err := run()

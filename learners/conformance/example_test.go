@@ -27,7 +27,7 @@ func Example_parseFloat() {
 		_, err := strconv.ParseFloat(strings.Join(word, ""), 64)
 		return !errors.Is(err, strconv.ErrSyntax)
 	})
-	tester := conformance.Tester{ExtraStates: 2, Tests: 1000}
+	tester := conformance.Tester{Method: conformance.H, ExtraStates: 2, Tests: 1000}
 	learned, err := lsharp.Learn(ctx, tester.Teacher(learners.NewCache(box)))
 	if err != nil {
 		log.Fatal(err)
@@ -41,6 +41,6 @@ func Example_parseFloat() {
 	_, differ, err := automata.Distinguish(ctx, saved, learned)
 	fmt.Println("differs from the saved model:", differ, err)
 	// Output:
-	// right if the target needs at most 13 states (wp-method, 2 extra)
+	// right if the target needs at most 13 states (h-method, 2 extra)
 	// differs from the saved model: false <nil>
 }

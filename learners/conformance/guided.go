@@ -7,10 +7,8 @@ import (
 	"slices"
 
 	"github.com/nerode/nerode/automata"
+	"github.com/nerode/nerode/learners/internal/trie"
 )
-
-// A history holds the guided tests and the counterexamples of earlier hypotheses.
-type history struct{ tests, counterexamples []automata.Word }
 
 // A guide makes tests that take a machine through combinations of transitions that no test
 // has tried. Uniform symbols mostly run into a sink, or repeat what is known.
@@ -18,95 +16,70 @@ type guide struct {
 	*cover
 	machine *automata.Machine
 	rng     *rand.Rand
-	past    *history
+	// counterexamples are those of earlier hypotheses.
+	counterexamples []automata.Word
 	// interest weighs each transition, by state × symbols + symbol.
 	interest []float64
 	// starts has the access words of the states that are not sinks.
 	starts []automata.Word
 	tried  novelty
+	// left counts the tests still to be made, and credit the symbols that they may have now.
+	left   int
+	credit float64
 }
 
-func newGuide(c *cover, m *automata.Machine, rng *rand.Rand, past *history) *guide {
-	g := &guide{cover: c, machine: m, rng: rng, past: past, interest: interests(m), tried: newNovelty(m)}
+func newGuide(c *cover, m *automata.Machine, rng *rand.Rand, counterexamples []automata.Word, left int) *guide {
+	g := &guide{left: left, cover: c, machine: m, rng: rng, counterexamples: counterexamples, interest: interests(m), tried: newNovelty(m)}
 	for _, w := range c.access {
 		if len(w) == 0 || !isSink(m, m.Reach(m.Start(), w)) {
 			g.starts = append(g.starts, w)
 		}
 	}
-	for _, w := range past.tests {
-		g.note(w)
-	}
 	return g
 }
 
-func isSink(m *automata.Machine, q int) bool {
-	for symbol := range m.Alphabet().Len() {
-		if m.Next(q, symbol) != q {
-			return false
+// maxNoted bounds the time that a hypothesis takes to start on. Older words matter less.
+const maxNoted = 200_000
+
+// noteTree notes the latest words that have been run, given each node's last transition.
+func (g *guide) noteTree(seen *observations, transitions []int32) {
+	var before []int
+	for node := max(1, len(transitions)-maxNoted); node < len(transitions); node++ {
+		before = before[:0]
+		for above := seen.Nodes[node].Parent; above != trie.Root && len(before) < maxDistance; above = seen.Nodes[above].Parent {
+			before = append(before, int(transitions[above]))
 		}
+		slices.Reverse(before)
+		g.tried.note(before, int(transitions[node]))
 	}
-	return true
 }
 
-// A hidden state is seldom behind a self-loop, and hardly ever behind a sink.
-const (
-	loopInterest = 0.2
-	sinkInterest = 0.05
-)
+// guidedRatio is what guided tests may cost for each symbol of the suite's. Each kind finds
+// some differences many times sooner than the other, so neither may wait for the other's end.
+const guidedRatio = 1.25
 
-// interests favours the transitions that do something of their own.
-func interests(m *automata.Machine) (weights []float64) {
-	type effect struct {
-		next   int
-		output string
-	}
-	effectOf := func(q, symbol int) effect {
-		if m.Kind() != automata.Mealy {
-			return effect{next: m.Next(q, symbol)}
-		}
-		return effect{m.Next(q, symbol), m.EdgeOutput(q, symbol)}
-	}
-	for q := range m.Size() {
-		alike := map[effect]float64{}
-		for symbol := range m.Alphabet().Len() {
-			alike[effectOf(q, symbol)]++
-		}
-		for symbol := range m.Alphabet().Len() {
-			e := effectOf(q, symbol)
-			weight := 1 / alike[e]
-			switch {
-			case isSink(m, e.next):
-				weight *= sinkInterest
-			case e.next == q:
-				weight *= loopInterest
+// among yields the tests of a suite, with guided ones between them while those last.
+func (g *guide) among(suite iter.Seq[automata.Word]) iter.Seq[automata.Word] {
+	return func(yield func(automata.Word) bool) {
+		for w := range suite {
+			g.credit += guidedRatio * float64(1+len(w))
+			for g.left > 0 && g.credit > 0 {
+				guided := g.bestWalk()
+				g.note(guided)
+				g.left--
+				g.credit -= float64(1 + len(guided))
+				if !yield(guided) {
+					return
+				}
 			}
-			weights = append(weights, weight)
+			if g.left > 0 {
+				g.note(w)
+			}
+			if !yield(w) {
+				return
+			}
 		}
 	}
-	return weights
-}
-
-// Blind tests get a third of the symbols, for the targets on which the guesses are wrong.
-const (
-	blindShare  = 1.0 / 3
-	blindLength = 3
-)
-
-// tests yields n tests.
-func (g *guide) tests(n int) iter.Seq[automata.Word] {
-	var blind, all float64
-	return repeat(n, func() (w automata.Word) {
-		if blind < blindShare*all {
-			w = g.identified(slices.Concat(pick(g.rng, g.starts), randomWord(g.rng, g.machine.Alphabet(), blindLength)))
-			blind += float64(1 + len(w))
-		} else {
-			w = g.bestWalk()
-		}
-		all += float64(1 + len(w))
-		g.note(w)
-		g.past.tests = append(g.past.tests, w)
-		return w
-	})
 }
 
 func (g *guide) identified(w automata.Word) automata.Word {
@@ -132,7 +105,7 @@ func (g *guide) note(w automata.Word) {
 
 // More or longer candidates take more time, and save no symbols.
 const (
-	candidates = 3
+	candidates = 5
 	walkLength = 16
 )
 
@@ -157,10 +130,10 @@ const spliceInterval = 3
 
 // splice returns the symbols that a walk must take after its first, which are mostly none.
 func (g *guide) splice() automata.Word {
-	if len(g.past.counterexamples) == 0 || g.rng.IntN(spliceInterval) != 0 {
+	if len(g.counterexamples) == 0 || g.rng.IntN(spliceInterval) != 0 {
 		return nil
 	}
-	old := pick(g.rng, g.past.counterexamples)
+	old := pick(g.rng, g.counterexamples)
 	return old[g.rng.IntN(len(old)+1):]
 }
 

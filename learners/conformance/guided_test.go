@@ -1,6 +1,8 @@
 package conformance_test
 
 import (
+	"fmt"
+	"math/rand/v2"
 	"testing"
 
 	"github.com/nerode/nerode/automata"
@@ -65,5 +67,20 @@ func TestGuidedTestsPassARightModel(t *testing.T) {
 		if found, err := tester.Test(t.Context(), box, model); found != nil || err != nil {
 			t.Errorf("%d symbols: %v, %v", alphabet.Len(), found, err)
 		}
+	}
+}
+
+// BenchmarkTests reports the time to choose, run and judge a test, on a machine of the size
+// of a large protocol.
+func BenchmarkTests(b *testing.B) {
+	model := must(automata.RandomMachine(rand.New(rand.NewPCG(1, 0)), automata.Mealy, automata.Letters(13), 60, 3))
+	for _, guided := range []bool{false, true} {
+		b.Run(fmt.Sprint("guided=", guided), func(b *testing.B) {
+			box := learners.NewMeter(must(learners.Simulate(model, learners.Examples{})), learners.Budget{})
+			for b.Loop() {
+				must(conformance.Tester{Method: conformance.H, ExtraStates: 2, Guided: guided}.Test(b.Context(), box, model))
+			}
+			b.ReportMetric(float64(b.Elapsed().Microseconds())/float64(box.Counts().Queries), "µs/test")
+		})
 	}
 }

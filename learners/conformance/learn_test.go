@@ -72,7 +72,7 @@ const (
 	maxDimension = 4
 )
 
-var tester = conformance.Tester{ExtraStates: 3, Tests: 300, Guided: true}
+var tester = conformance.Tester{Method: conformance.H, ExtraStates: 3, Tests: 300, Guided: true}
 
 func newTrial(seed uint64) trial {
 	rng := rand.New(rand.NewPCG(seed, 0))

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"iter"
+	"math"
 	"math/rand/v2"
 	"slices"
 
@@ -84,9 +85,9 @@ func explore(alphabet automata.Alphabet, isNew func(automata.Word) bool) (kept, 
 	return kept, others
 }
 
-// layer yields the words whose longest prefix in P leaves depth symbols over,
-// each followed by its suffixes. Layers 0 to d together hold PΣ^≤d, once.
-func (c *cover) layer(depth int, after suffixes) iter.Seq[automata.Word] {
+// words yields the words whose longest prefix in P leaves depth symbols over. Depths 0 to d
+// together hold PΣ^≤d, once.
+func (c *cover) words(depth int) iter.Seq[automata.Word] {
 	starts := c.frontier
 	if depth == 0 {
 		starts = c.access
@@ -97,11 +98,31 @@ func (c *cover) layer(depth int, after suffixes) iter.Seq[automata.Word] {
 		}
 		for middle := range wordsOfLength(max(depth-1, 0), c.hypothesis.Alphabet().Len()) {
 			for _, start := range starts {
-				prefix := slices.Concat(start, middle)
-				for _, suffix := range after(prefix) {
-					if !yield(slices.Concat(prefix, suffix)) {
-						return
-					}
+				if !yield(slices.Concat(start, middle)) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// wordsWithin returns the number of words in PΣ^≤depth.
+func (c *cover) wordsWithin(depth int) float64 {
+	symbols := float64(c.hypothesis.Alphabet().Len())
+	middles := float64(depth)
+	if symbols != 1 {
+		middles = (math.Pow(symbols, float64(depth)) - 1) / (symbols - 1)
+	}
+	return float64(len(c.access)) + float64(len(c.frontier))*middles
+}
+
+// layer yields the words of one depth, each followed by its suffixes.
+func (c *cover) layer(depth int, after suffixes) iter.Seq[automata.Word] {
+	return func(yield func(automata.Word) bool) {
+		for prefix := range c.words(depth) {
+			for _, suffix := range after(prefix) {
+				if !yield(slices.Concat(prefix, suffix)) {
+					return
 				}
 			}
 		}

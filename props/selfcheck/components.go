@@ -18,6 +18,7 @@ func components() []props.Subject {
 	return []props.Subject{
 		builtIn(completeTester("w-method", conformance.W), props.Options{Cases: 600}),
 		builtIn(completeTester("wp-method", conformance.Wp), props.Options{Cases: 600}),
+		builtIn(completeTester("h-method", conformance.H), props.Options{Cases: 600}),
 		builtIn(minimizer(automata.Minimize), props.Options{Cases: 800, Limits: naive}),
 		builtIn(props.EquivalenceTest("distinguish", automata.Distinguish, allKinds()...),
 			props.Options{Cases: 800, Limits: naive, Require: []string{"shortest-witness"}}),
