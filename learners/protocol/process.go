@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 )
 
@@ -32,6 +33,7 @@ type process struct {
 	stderr        tail
 	killTree      func()        // may be called any number of times
 	exited        chan struct{} // is closed once cmd has its ProcessState
+	usedTerminal  atomic.Bool   // is set before the child is killed for that
 }
 
 // startProcess runs a command line in the system's shell. Its error wraps [ErrCommand].
@@ -70,7 +72,7 @@ func spawn(cmd *exec.Cmd) (*process, error) {
 	p.cmd.Stdout = childOut
 	p.cmd.Stderr = &p.stderr
 	p.cmd.WaitDelay = stderrGrace
-	killTree, err := startTree(cmd, stdin)
+	killTree, err := startTree(cmd, stdin, &p.usedTerminal)
 	if err != nil {
 		stdin.Close()
 		stdout.Close()
@@ -112,6 +114,9 @@ func (p *process) tell(ctx context.Context, m message) {
 	_ = p.send(m)
 }
 
+const terminalHint = "it tried to use the terminal, which it cannot; " +
+	"if it asks for a password, as ssh does, give it a key or an agent"
+
 // hear returns the child's next message. It kills the child if the context ends first.
 func (p *process) hear(ctx context.Context) (message, error) {
 	stop := context.AfterFunc(ctx, p.kill)
@@ -123,6 +128,9 @@ func (p *process) hear(ctx context.Context) (message, error) {
 		return m, err
 	}
 	p.close()
+	if p.usedTerminal.Load() {
+		return message{}, fmt.Errorf("%w (%s)", ErrExited, terminalHint)
+	}
 	state := p.exitState()
 	if state == nil {
 		return message{}, fmt.Errorf("%w (it closed its output, and could not be killed)", ErrExited)

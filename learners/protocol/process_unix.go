@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"strconv"
+	"sync/atomic"
 	"syscall"
 )
 
@@ -34,7 +35,8 @@ func shell(command string) *exec.Cmd {
 
 // startTree starts a child that cannot outlive this process, and returns the function
 // that kills it with its descendants. That must be called once. The child reads from stdin.
-func startTree(cmd *exec.Cmd, stdin io.Writer) (kill func(), err error) {
+// If the tree is stopped for using the terminal, usedTerminal is set, and the tree is killed.
+func startTree(cmd *exec.Cmd, stdin io.Writer, usedTerminal *atomic.Bool) (kill func(), err error) {
 	if err := cmd.Start(); err != nil {
 		return nil, err
 	}
@@ -44,10 +46,17 @@ func startTree(cmd *exec.Cmd, stdin io.Writer) (kill func(), err error) {
 		abandon(cmd)
 		return nil, err
 	}
+	awaitSentinel, err := startSentinel(group, usedTerminal)
+	if err != nil {
+		w.dismiss()
+		abandon(cmd)
+		return nil, err
+	}
 	_, _ = io.WriteString(stdin, "\n") // a child that has gone is found out by hear
 	return func() {
 		_ = syscall.Kill(-group, syscall.SIGKILL) // fails if nobody is left
 		w.dismiss()
+		awaitSentinel()
 	}, nil
 }
 

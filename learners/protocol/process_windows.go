@@ -6,6 +6,7 @@ import (
 	"io"
 	"os/exec"
 	"runtime"
+	"sync/atomic"
 	"syscall"
 	"unsafe"
 
@@ -33,7 +34,7 @@ func shell(command string) *exec.Cmd {
 
 // startTree starts a child that cannot outlive this process, and returns the function
 // that kills it with its descendants. That must be called once.
-func startTree(cmd *exec.Cmd, _ io.Writer) (kill func(), err error) {
+func startTree(cmd *exec.Cmd, _ io.Writer, _ *atomic.Bool) (kill func(), err error) {
 	job, err := newJob()
 	if err != nil {
 		return nil, fmt.Errorf("creating a job object: %w", err)
