@@ -23,6 +23,9 @@
 // Teachers: [ShortestTeachers], [RandomTeachers], [LongTeachers], [PaddedTeachers] and
 // [LateTeachers]. [Teachers] and [LengthyTeachers] mix them. [Oracles] is for statistical learners.
 //
+// Faults of a black box: [OneWrongAnswer], [WrongAnswers] and [CoinTosses]. [Fault.Wrap] gives
+// one to a teacher.
+//
 // All structure is drawn from rapid, so rapid can shrink it and a fuzzer can steer it.
 // Only the entries of a large table come from a PCG, whose seed is drawn.
 package gen
