@@ -15,6 +15,7 @@ import (
 // applies is asked of them. Their numbers of cases make a run of a few seconds.
 func Subjects() []props.Subject {
 	return slices.Concat(Learners(), components(), []props.Subject{
+		flakySubject(learnByVoting),
 		formatsSubject(formats.WriteJSON, writeDOT),
 		usualTheory().subject(),
 		walksSubject(),
