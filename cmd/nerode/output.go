@@ -17,53 +17,6 @@ import (
 	"github.com/nerode/nerode/formats"
 )
 
-// An input reads automata under the flags that settle an ambiguous DOT file.
-type input struct {
-	cmd *cobra.Command
-	formats.ReadOptions
-}
-
-func inputFlags(cmd *cobra.Command) *input {
-	in := &input{cmd: cmd}
-	flags := cmd.Flags()
-	flags.TextVar(&in.Kind, "kind", automata.Kind(0), "the `kind` of automaton: dfa, moore, mealy, multiplicity or semiautomaton")
-	flags.Lookup("kind").DefValue = ""
-	flags.StringVar(&in.Start, "start", "", "node `id` of the start, where a DOT file leaves it open")
-	flags.StringVar(&in.Separator, "separator", "", "`text` between the symbols of one DOT edge, or none (default: a comma)")
-	flags.BoolVar(&in.Determinize, "determinize", false, "turn an NFA into a DFA of at most a million states")
-	return in
-}
-
-func (in *input) read(path string) (automata.Automaton, error) {
-	o := in.ReadOptions
-	o.Note = func(note string) { in.cmd.PrintErrf("nerode: %s: %s\n", path, note) }
-	if path != "-" {
-		return formats.ReadFile(in.cmd.Context(), path, o)
-	}
-	a, err := formats.Read(in.cmd.Context(), in.cmd.InOrStdin(), o)
-	if err != nil {
-		return nil, fmt.Errorf("standard input: %w", err)
-	}
-	return a, nil
-}
-
-func (in *input) readMachine(path string) (*automata.Machine, error) {
-	a, err := in.read(path)
-	if err != nil {
-		return nil, err
-	}
-	return asMachine(path, a)
-}
-
-// asMachine refuses the automaton of a file unless it is deterministic.
-func asMachine(path string, a automata.Automaton) (*automata.Machine, error) {
-	m, ok := a.(*automata.Machine)
-	if !ok {
-		return nil, fmt.Errorf("%s: this needs a deterministic machine, not a multiplicity automaton", path)
-	}
-	return m, nil
-}
-
 // A format is what --to names.
 type format string
 
@@ -95,7 +48,7 @@ func outputFlags(cmd *cobra.Command) *output {
 	out := &output{cmd: cmd}
 	cmd.Flags().StringVarP(&out.path, "output", "o", "", "write the automaton to this `file`, in the format of its extension")
 	cmd.Flags().StringVar(&out.to, "to", "", "`format` to write: json, dot, alma, svg or png (default: by extension, else json)")
-	cmd.Flags().BoolVar(&out.Tidy, "tidy", false, "in DOT and pictures: hide sinks, shade closed components and merge parallel edges")
+	dotFlags(cmd, &out.DOTOptions)
 	cmd.PreRunE = func(*cobra.Command, []string) error {
 		name := cmp.Or(out.to, strings.TrimPrefix(filepath.Ext(out.path), "."), "json")
 		out.format = formatNamed(name)
