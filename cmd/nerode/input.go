@@ -17,12 +17,7 @@ type input struct {
 
 func inputFlags(cmd *cobra.Command) *input {
 	in := &input{cmd: cmd}
-	flags := cmd.Flags()
-	flags.TextVar(&in.Kind, "kind", automata.Kind(0), "the `kind` of automaton: dfa, moore, mealy, multiplicity or semiautomaton")
-	flags.Lookup("kind").DefValue = ""
-	flags.StringVar(&in.Start, "start", "", "node `id` of the start, where a DOT file leaves it open")
-	flags.StringVar(&in.Separator, "separator", "", "`text` between the symbols of one DOT edge, or none (default: a comma)")
-	flags.BoolVar(&in.Determinize, "determinize", false, "turn an NFA into a DFA of at most a million states")
+	readOptionFlags(cmd, &in.ReadOptions)
 	return in
 }
 
