@@ -105,8 +105,9 @@ func (b *blackBox) figures(cache *learners.VotingCache) *boxFigures {
 	return &boxFigures{Retries: doubts.Retries, Conflicts: doubts.Conflicts, Restarts: int(b.restarts.Load())}
 }
 
-// guarantee says what is known of a model of this size that has passed its tests.
-func (b *blackBox) guarantee(size int, cache *learners.VotingCache) string {
+// guarantee says what is known of a model that has passed its tests.
+func (b *blackBox) guarantee(cache *learners.VotingCache) string {
+	size := b.progress.Load().Size
 	if !b.tester.Method.IsComplete() {
 		return b.tester.Guarantee(size)
 	}

@@ -50,7 +50,7 @@ func diffSystem(cmd *cobra.Command, model automata.Automaton, box *blackBox, out
 	c := conformity{MembershipQueries: counts.Queries, QuerySymbols: counts.Symbols, boxFigures: box.figures(cache)}
 	if found == nil {
 		c.Conforms = true
-		c.Guarantee = box.guarantee(box.progress.Load().Size, cache)
+		c.Guarantee = box.guarantee(cache)
 		return printFigures(cmd.OutOrStdout(), c, asJSON)
 	}
 	w := found.Word

@@ -175,7 +175,7 @@ func (l *learning) learnBox(ctx context.Context, cache *learners.VotingCache, wo
 	r.boxFigures = l.box.figures(cache)
 	r.Guarantee = l.box.guaranteeSoFar(r.stop)
 	if r.stop == nil {
-		r.Guarantee = l.box.guarantee(rounds.Counts().States, cache)
+		r.Guarantee = l.box.guarantee(cache)
 		r.QueriesToResult = &proposed.beforeLast.Queries
 		r.SymbolsToResult = &proposed.beforeLast.Symbols
 	}

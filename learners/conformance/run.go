@@ -44,15 +44,17 @@ func (e *examination) firstFailure(ctx context.Context, tests []automata.Word) (
 	if err := e.box.Problem().CheckAnswers(b, values); err != nil {
 		return nil, err
 	}
+	for i, got := range values { // those past a failure may tell against the next hypothesis
+		e.seen.record(tests[i], got)
+	}
 	for i, got := range slices.Clone(values) {
 		want, err := e.hypothesis.Value(tests[i])
 		if err == nil && !got.Equal(want) && e.passed >= e.trusted {
-			got, err = confirmed(ctx, e.box, tests[i], got)
+			got, err = e.confirmed(ctx, tests[i], got)
 		}
 		if err != nil {
 			return nil, err
 		}
-		e.seen.record(tests[i], got)
 		if !got.Equal(want) {
 			return untilDifferent(tests[i], want, got), nil
 		}
@@ -74,13 +76,17 @@ func untilDifferent(w automata.Word, want, got automata.Value) *learners.Counter
 	return &learners.Counterexample{Word: w[:length], Value: automata.MealyValue(got.Outputs()[:length])}
 }
 
-func confirmed(ctx context.Context, box learners.Teacher, w automata.Word, heard automata.Value) (automata.Value, error) {
-	cache, ok := box.(confirmer)
+func (e *examination) confirmed(ctx context.Context, w automata.Word, heard automata.Value) (automata.Value, error) {
+	cache, ok := e.box.(confirmer)
 	if !ok {
 		return heard, nil
 	}
 	if err := cache.Confirm(ctx, []automata.Word{w}); err != nil {
 		return heard, err
 	}
-	return learners.Ask(ctx, box, w)
+	value, err := learners.Ask(ctx, cache, w)
+	if err == nil {
+		e.seen.record(w, value)
+	}
+	return value, err
 }

@@ -1,7 +1,6 @@
 package selfcheck
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -45,7 +44,7 @@ func flakySubject(learn boxLearner) props.Subject {
 }
 
 // oneWrongAnswer claims that one wrong answer ends in the right model, unless it hid the only
-// test of the model's complete suite that shows a difference.
+// test that shows a difference.
 func oneWrongAnswer(t trial) error {
 	o, err := t.withOneWrongAnswer(1)
 	if err != nil {
@@ -66,8 +65,8 @@ func oneWrongAnswer(t trial) error {
 }
 
 // isHidden reports whether a wrong model is owed to a wrong answer that hid the only test
-// against it: the box never contradicted itself, and the model passes its complete suite if
-// the answers that the box gave stand, and all others are right. A model with more states than
+// against it: the model agrees with every answer that the box gave, and passes Wp's suite if
+// those stand and all others are right. The H-method has no one suite to run again. A model with more states than
 // the target needs is never excused, since there the wrong answer made a difference.
 func (t trial) isHidden(o outcome) (isHidden bool, err error) {
 	if o.model.Size() > t.minimal {
@@ -75,11 +74,18 @@ func (t trial) isHidden(o outcome) (isHidden bool, err error) {
 	}
 	asHeard := learners.NewCache(t.sound)
 	for _, a := range o.answers {
-		err = cmp.Or(err, asHeard.Add(a.word, a.value))
+		predicted, err := o.model.Value(a.word)
+		if err != nil || !predicted.Equal(a.value) {
+			return false, err
+		}
+		if err := asHeard.Add(a.word, a.value); err != nil {
+			return false, err
+		}
 	}
-	if err == nil {
-		isHidden, err = t.passes(asHeard, o.model)
+	if t.tester.Method == conformance.H {
+		return true, nil
 	}
+	isHidden, err = t.passes(asHeard, o.model)
 	if _, isExposed := errors.AsType[*learners.ConflictError](err); isExposed {
 		return false, nil
 	}
@@ -108,6 +114,7 @@ func (t trial) withOneWrongAnswer(repeat int) (outcome, error) {
 // answers, or else gets a model that passes the complete suite with that word held to one of
 // them. No more can be asked: the coin may fall the same way each time.
 func coinDoesNoHarm(t trial) error {
+	t.tester.Method = conformance.Wp // whose suite does not depend on what was asked before
 	words, err := t.wordsAsked(1)
 	if err != nil {
 		return err

@@ -49,6 +49,7 @@ func onTrial(learnBox boxLearner, claim func(trial) error) func(props.Sample) er
 		}
 		rng := rand.New(rand.NewPCG(s.Seed, 0))
 		choices := []learners.Learner{lstar.Learn, lsharp.Learn}
+		methods := []conformance.Method{conformance.H, conformance.Wp}
 		return claim(trial{
 			ctx:     s.Context(),
 			seed:    int(s.Seed),
@@ -56,7 +57,7 @@ func onTrial(learnBox boxLearner, claim func(trial) error) func(props.Sample) er
 			minimal: minimal.Size(),
 			sound:   sound,
 			tester: conformance.Tester{
-				Method:      conformance.Wp,
+				Method:      methods[rng.IntN(len(methods))],
 				ExtraStates: rng.IntN(maxExtraStates + 1),
 				Guided:      rng.IntN(2) == 0,
 				Seed:        s.Seed,
