@@ -2,18 +2,21 @@ package main
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/csv"
-	"errors"
+	"io"
 	"math"
+	"os"
 	"path/filepath"
 	"strconv"
 	"strings"
 
-	"github.com/moby/sys/atomicwriter"
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/plotter"
 	"gonum.org/v1/plot/plotutil"
 	"gonum.org/v1/plot/vg"
+
+	"github.com/nerode/nerode/formats/outfile"
 )
 
 // A figure is a table whose first column is the x axis. Axes are logarithmic, but
@@ -26,7 +29,7 @@ type figure struct {
 }
 
 func (f figure) save(folder string) error {
-	var table, picture bytes.Buffer
+	var table bytes.Buffer
 	records := [][]string{f.columns}
 	for _, row := range f.rows {
 		var record []string
@@ -36,11 +39,33 @@ func (f figure) save(folder string) error {
 		records = append(records, record)
 	}
 	path := filepath.Join(folder, f.name)
-	err := errors.Join(csv.NewWriter(&table).WriteAll(records), atomicwriter.WriteFile(path+".csv", table.Bytes(), 0o644))
-	if err != nil || len(f.rows) < 2 {
+	if err := csv.NewWriter(&table).WriteAll(records); err != nil {
 		return err
 	}
-	return errors.Join(f.draw(&picture), atomicwriter.WriteFile(path+".png", picture.Bytes(), 0o644))
+	if err := outfile.WriteOrKeep(path+".csv", table.Bytes()); err != nil {
+		return err
+	}
+	if len(f.rows) < 2 {
+		return nil
+	}
+	return outfile.Write(path+".png", f.draw)
+}
+
+// figureNames are those of all figures, so that their files can be checked before the work.
+var figureNames = []string{"figure1", "figure2", "figure3", "figure4", "recovery", "walks"}
+
+// prepareFolder makes the folder, and checks that every figure can be saved in it.
+func prepareFolder(folder string) error {
+	if err := os.MkdirAll(folder, 0o777); err != nil {
+		return err
+	}
+	for _, name := range figureNames {
+		path := filepath.Join(folder, name)
+		if err := cmp.Or(outfile.Check(path+".csv"), outfile.Check(path+".png")); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // roundTicks marks 1, 2 and 5 times each power of ten.
@@ -53,7 +78,7 @@ func roundTicks(low, high float64) (ticks []plot.Tick) {
 	return ticks
 }
 
-func (f figure) draw(out *bytes.Buffer) error {
+func (f figure) draw(out io.Writer) error {
 	p, plain := plot.New(), strings.NewReplacer("₁", "1", "₂", "2", "‖", "||") // for the plot's font
 	p.Title.Text, p.X.Label.Text = f.title, f.columns[0]
 	p.X.Scale, p.X.Tick.Marker = plot.LogScale{}, plot.TickerFunc(roundTicks)

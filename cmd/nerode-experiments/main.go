@@ -46,7 +46,7 @@ func command() *cobra.Command {
 		if *full {
 			e.states, e.symbols = append(e.states, 1025, 1500, 2048, 2049, 3000, 4096, 4300), append(e.symbols, 50, 75)
 		}
-		if err := os.MkdirAll(*out, 0o777); err != nil {
+		if err := prepareFolder(*out); err != nil {
 			return err
 		}
 		for _, measure := range []func(context.Context) ([]figure, error){e.againstStates, e.againstSymbols, e.againstNoise, e.walks} {

@@ -39,6 +39,9 @@ func generateCommand() *cobra.Command {
 		if *symbols < 1 || *symbols > 1<<20 || *states > maxGenerated / *symbols {
 			return fmt.Errorf("%d states and %d symbols are outside the limits: 1 to 2^20 symbols, and %d transitions", *states, *symbols, maxGenerated)
 		}
+		if err := out.checkHolds(kind, f.Field, automata.Letters(1)); err != nil {
+			return err
+		}
 		var a automata.Automaton
 		if rng := rand.New(rand.NewPCG(seed(), 0)); kind == automata.Multiplicity {
 			a, err = automata.RandomWeighted(rng, f.Field, automata.Letters(*symbols), *states)

@@ -1,14 +1,17 @@
 package main
 
 import (
-	"bufio"
 	"bytes"
+	"encoding/xml"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
+
+	"github.com/nerode/nerode/formats/outfile"
 )
 
 const junitFlagName = "junit"
@@ -34,7 +37,7 @@ func (j *junitFile) Set(path string) error {
 		return errors.New("it needs the name of a file")
 	case holdsOtherData(path):
 		// In "replay --junit testdata/*.json", the path is that of a case.
-		return errors.New("the file exists and is not XML, so it is left alone")
+		return errors.New("the file exists and is not XML from a test run, so it is left alone")
 	}
 	j.path = path
 	return nil
@@ -44,9 +47,9 @@ func (j *junitFile) String() string { return j.path }
 
 func (*junitFile) Type() string { return "file" }
 
-// holdsOtherData reports whether a path is that of a regular file which does not begin as XML does.
+// holdsOtherData reports whether a write would replace a file that is neither blank nor JUnit XML.
 func holdsOtherData(path string) bool {
-	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
+	if info, err := os.Stat(path); err != nil || info.IsDir() || outfile.IsStream(path) {
 		return false
 	}
 	file, err := os.Open(path)
@@ -54,30 +57,42 @@ func holdsOtherData(path string) bool {
 		return false
 	}
 	defer file.Close()
-	words := bufio.NewScanner(file)
-	words.Split(bufio.ScanWords)
-	if !words.Scan() {
-		return words.Err() != nil // a blank file holds nothing
+	const maxProlog = 64 << 10 // far more than comes before the root of any report
+	decoder := xml.NewDecoder(io.LimitReader(file, maxProlog))
+	decoder.CharsetReader = func(_ string, r io.Reader) (io.Reader, error) { return r, nil } // the root's name is ASCII
+	for {
+		token, err := decoder.Token()
+		if err != nil {
+			return err != io.EOF
+		}
+		switch token := token.(type) {
+		case xml.StartElement:
+			return token.Name.Local != "testsuites" && token.Name.Local != "testsuite"
+		case xml.CharData:
+			if len(bytes.Trim(token, "\ufeff \t\r\n")) > 0 {
+				return true
+			}
+		}
 	}
-	return !bytes.HasPrefix(words.Bytes(), []byte("<"))
 }
 
 // begin checks the path before any work, and leaves there the result of a run that is killed.
-func (j *junitFile) begin(cmd *cobra.Command) error {
+func (j *junitFile) begin(cmd *cobra.Command, inputs []string) error {
 	if j.path == "" {
 		return nil
 	}
-	if err := checkWritable(j.path); err != nil {
+	if err := checkOutput("--junit", j.path, inputs...); err != nil {
 		j.path = "" // so that finishJUnit does not say the same again
 		return err
 	}
 	j.begun = true
-	if info, err := os.Stat(j.path); err == nil && !info.Mode().IsRegular() {
-		return nil // a pipe or a device can take only one document
+	yieldStdout(cmd, j.path)
+	if outfile.IsStream(j.path) {
+		return nil // a stream can take only one document
 	}
 	var unfinished junitDocument
 	unfinished.addRunError("the run was killed, or is still going on")
-	return writeFile(cmd, j.path, unfinished.write)
+	return outfile.Write(j.path, unfinished.write)
 }
 
 // finishJUnit writes the file of a command that has ended, if it was given --junit.
@@ -101,7 +116,7 @@ func finishJUnit(cmd *cobra.Command, args []string, end ending) error {
 	case end.status != 0 && j.isGreen():
 		j.addRunError(fmt.Sprintf("exit status %d", end.status))
 	}
-	return writeFile(cmd, j.path, j.write)
+	return outfile.Write(j.path, j.write)
 }
 
 // findPath looks for --junit past a bad flag, at which parsing has stopped.

@@ -152,7 +152,7 @@ func (l *learning) run(args []string) error {
 		path = args[0]
 	}
 	l.learner = strings.ToLower(l.learner)
-	if err := cmp.Or(l.checkUsage(hasTarget), l.checkReportPath(path)); err != nil {
+	if err := cmp.Or(l.checkUsage(hasTarget), l.checkFiles(path)); err != nil {
 		return err
 	}
 	var (
@@ -172,10 +172,16 @@ func (l *learning) run(args []string) error {
 		return err
 	}
 	r, err := l.learn(path, target)
-	if err != nil {
+	if r == nil {
 		return err
 	}
-	return l.conclude(r, l.source(path))
+	// An error that comes after the learning, as in closing the log, does not lose the result.
+	err = errors.Join(err, l.conclude(r, l.source(path)))
+	complaint := r.complaint()
+	if err == nil && complaint != nil {
+		return shortfall{complaint}
+	}
+	return errors.Join(err, complaint)
 }
 
 // impliesOracle reports whether the flags or the target, which may be nil, call for a
@@ -267,27 +273,15 @@ func (l *learning) conclude(r *learned, source string) error {
 		r.States = r.result.Size()
 	}
 
-	figuresOut := l.cmd.OutOrStdout()
-	var unwritten error
-	if r.result != nil && (l.out.path != "" || l.out.to != "") {
-		unwritten = l.out.write(r.result)
-		if !isFile(l.out.path) { // the figures yield standard output to the result
-			figuresOut = l.cmd.ErrOrStderr()
-		}
-	}
+	surviveClosedPipes()
+	unwritten := l.writeResult(r.result)
 	figures := *r
 	if !*l.asJSON {
 		figures = r.abridged()
 	}
-	unprinted := printFigures(figuresOut, figures, *l.asJSON)
+	unprinted := printFigures(l.cmd.OutOrStdout(), figures, *l.asJSON)
 	unreported := l.writeReport(r, source)
-	if err := errors.Join(unwritten, unprinted, unreported); err != nil {
-		return err
-	}
-	if complaint := r.complaint(); complaint != nil {
-		return shortfall{complaint}
-	}
-	return nil
+	return errors.Join(unwritten, unprinted, unreported)
 }
 
 // abridged returns the figures for people, without the long lists.

@@ -25,6 +25,9 @@ func (l *learning) fromProcess(ctx context.Context) (*learned, error) {
 	if err != nil {
 		return nil, err
 	}
+	if err := l.checkFormat(l.in.Kind, alphabet, weighted); err != nil {
+		return nil, err
+	}
 	defer l.box.close()
 	instances, err := l.box.start(learners.Problem{Kind: l.in.Kind, Alphabet: alphabet, Field: l.field.Field, Steps: l.steps})
 	if err != nil {
@@ -48,7 +51,7 @@ func parseAlphabet(cells []string) (automata.Alphabet, error) {
 // fromHiddenTarget learns a file as it would a system, and then says whether that went right.
 func (l *learning) fromHiddenTarget(ctx context.Context, target automata.Automaton) (*learned, error) {
 	weighted, err := l.chooseForBox(target.Kind())
-	if err := cmp.Or(err, l.checkField(target)); err != nil {
+	if err := cmp.Or(err, l.checkField(target), l.checkFormatFor(target, weighted)); err != nil {
 		return nil, err
 	}
 	teacher, err := learners.Simulate(target, learners.Examples{})

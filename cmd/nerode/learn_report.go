@@ -3,47 +3,16 @@ package main
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
-	"io"
-	"os"
 	"path/filepath"
 	"strconv"
 	"strings"
 
 	"github.com/nerode/nerode/automata"
+	"github.com/nerode/nerode/formats/outfile"
 	"github.com/nerode/nerode/learners/samples"
 	"github.com/nerode/nerode/props/page"
 )
-
-// checkReportPath refuses, before the work starts, a report that cannot be written or
-// that would replace another file of the run.
-func (l *learning) checkReportPath(target string) error {
-	if !l.cmd.Flags().Changed("report") {
-		return nil
-	}
-	if !isFile(l.reportPath) {
-		return errors.New("--report needs the name of a file")
-	}
-	for _, other := range []string{target, l.samples, l.log, l.out.path} {
-		if isFile(other) && sameFile(l.reportPath, other) {
-			return fmt.Errorf("--report would replace %s, which the run also uses", other)
-		}
-	}
-	return checkWritable(l.reportPath)
-}
-
-// sameFile reports whether two paths name one file, which need not exist yet.
-func sameFile(a, b string) bool {
-	infoA, errA := os.Stat(a)
-	infoB, errB := os.Stat(b)
-	if errA == nil && errB == nil {
-		return os.SameFile(infoA, infoB)
-	}
-	absoluteA, errA := filepath.Abs(a)
-	absoluteB, errB := filepath.Abs(b)
-	return errA == nil && errB == nil && absoluteA == absoluteB
-}
 
 // reportContext is for the work on the report, which a run that was interrupted or timed
 // out gets too. That work has limits of its own.
@@ -70,10 +39,7 @@ func (l *learning) writeReport(r *learned, source string) error {
 	if err != nil {
 		return err
 	}
-	return writeFile(l.cmd, l.reportPath, func(w io.Writer) error {
-		_, err := w.Write(html)
-		return err
-	})
+	return outfile.WriteOrKeep(l.reportPath, html)
 }
 
 // source names what is learned from.

@@ -22,6 +22,9 @@ func (l *learning) fromOracle(ctx context.Context, target *automata.Machine) (*l
 	if err != nil {
 		return nil, err
 	}
+	if err := l.checkFormat(automata.Semiautomaton, target.Alphabet(), false); err != nil {
+		return nil, err
+	}
 	if !l.cmd.Flags().Changed("tolerance") {
 		l.oracle.Tolerance = statistical.PaperTolerance(target.Size(), target.Alphabet().Len())
 	}
@@ -77,6 +80,9 @@ func (r *learned) setComponent(m *automata.Machine, doubts []string) {
 
 func (l *learning) fromSamples(ctx context.Context) (*learned, error) {
 	l.learner = "samples"
+	if err := l.checkFormat(automata.Semiautomaton, automata.Letters(1), false); err != nil {
+		return nil, err
+	}
 	name, in := "standard input", io.NopCloser(l.cmd.InOrStdin())
 	if isFile(l.samples) {
 		file, err := os.Open(l.samples)

@@ -38,7 +38,7 @@ func (l *learning) checkField(target automata.Automaton) error {
 func (l *learning) fromTeacher(ctx context.Context, original automata.Automaton) (*learned, error) {
 	target := original // as the learner sees it
 	weighted, err := l.choose(target.Kind(), "lstar")
-	if err := cmp.Or(err, l.checkField(target)); err != nil {
+	if err := cmp.Or(err, l.checkField(target), l.checkFormatFor(target, weighted)); err != nil {
 		return nil, err
 	}
 	if m, ok := target.(*automata.Machine); ok && weighted {

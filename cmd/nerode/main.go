@@ -15,6 +15,7 @@ import (
 	"github.com/spf13/cobra"
 
 	_ "github.com/nerode/nerode/cmd/nerode/internal/rapidenv"
+	"github.com/nerode/nerode/formats/outfile"
 )
 
 func main() { os.Exit(run()) }
@@ -77,6 +78,8 @@ func endingOf(ctx context.Context, err error) ending {
 		return ending{status: exitShortfall}
 	case errors.As(err, new(shortfall)):
 		return ending{exitShortfall, err.Error()}
+	case ctx.Err() != nil && errors.As(err, new(*outfile.Error)):
+		return ending{exitShortfall, "interrupted: " + err.Error()}
 	case ctx.Err() != nil:
 		return ending{exitShortfall, "interrupted"}
 	}
@@ -110,7 +113,7 @@ short, or too little was checked to pass; 2 bad usage or input. A file named - i
 	})
 	root.AddCommand(
 		checkCommand(), replayCommand(), learnCommand(),
-		convertCommand(), diffCommand(), infoCommand(), minimizeCommand(),
+		rewriting(convertCommand()), diffCommand(), infoCommand(), rewriting(minimizeCommand()),
 		runCommand(), generateCommand(), sampleCommand(),
 	)
 	return root

@@ -16,7 +16,7 @@ import (
 )
 
 func TestMain(m *testing.M) {
-	testscript.Main(m, map[string]func(){"nerode": main, "box": box})
+	testscript.Main(m, map[string]func(){"nerode": main, "box": box, "unprivileged": unprivileged})
 }
 
 // box plays the automaton in a file as a black box.

@@ -3,18 +3,19 @@ package main
 import (
 	"bytes"
 	"cmp"
-	"errors"
+	"context"
 	"fmt"
 	"io"
-	"io/fs"
-	"os"
+	"math/rand/v2"
 	"path/filepath"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/nerode/nerode/automata"
+	"github.com/nerode/nerode/automata/field"
 	"github.com/nerode/nerode/formats"
+	"github.com/nerode/nerode/formats/outfile"
 )
 
 // A format is what --to names.
@@ -30,9 +31,13 @@ const (
 
 func formatNamed(name string) format {
 	return map[string]format{
-		"json": jsonFormat, "dot": dotFormat, "gv": dotFormat, "alma": almaFormat, "txt": almaFormat, "svg": svgFormat, "png": pngFormat,
+		"json": jsonFormat, "dot": dotFormat, "gv": dotFormat,
+		"alma": almaFormat, "txt": almaFormat,
+		"svg": svgFormat, "png": pngFormat,
 	}[strings.ToLower(name)]
 }
+
+func (f format) isPicture() bool { return f == svgFormat || f == pngFormat }
 
 // An output writes an automaton where and how the flags say.
 type output struct {
@@ -49,102 +54,99 @@ func outputFlags(cmd *cobra.Command) *output {
 	cmd.Flags().StringVarP(&out.path, "output", "o", "", "write the automaton to this `file`, in the format of its extension")
 	cmd.Flags().StringVar(&out.to, "to", "", "`format` to write: json, dot, alma, svg or png (default: by extension, else json)")
 	dotFlags(cmd, &out.DOTOptions)
-	cmd.PreRunE = func(*cobra.Command, []string) error {
-		name := cmp.Or(out.to, strings.TrimPrefix(filepath.Ext(out.path), "."), "json")
-		out.format = formatNamed(name)
-		if out.format == "" {
-			return fmt.Errorf("unknown format %q: choose json, dot, alma, svg or png with --to", name)
-		}
-		return checkWritable(out.path)
-	}
+	cmd.PreRunE = func(_ *cobra.Command, inputs []string) error { return out.check(inputs) }
 	return out
 }
 
-func isFile(path string) bool { return path != "" && path != "-" }
+const rewritesInput = "rewrites input"
 
-// checkWritable tries what [writeFile] will need, without touching the file.
-func checkWritable(path string) error {
-	if !isFile(path) {
+// rewriting marks a command whose result stands for its input, and so may replace it.
+func rewriting(cmd *cobra.Command) *cobra.Command {
+	cmd.Annotations = map[string]string{rewritesInput: "true"}
+	return cmd
+}
+
+// check settles the format, and tries the path and Graphviz.
+func (out *output) check(inputs []string) error {
+	if err := refuseBlank(out.cmd, "output"); err != nil {
+		return err
+	}
+	name := cmp.Or(out.to, strings.TrimPrefix(filepath.Ext(out.path), "."), "json")
+	out.format = formatNamed(name)
+	if out.format == "" {
+		return fmt.Errorf("unknown format %q: choose json, dot, alma, svg or png with --to", name)
+	}
+	if out.mayReplaceInput() {
+		inputs = nil
+	}
+	if err := checkOutput("-o", out.path, inputs...); err != nil {
+		return err
+	}
+	yieldStdout(out.cmd, out.path)
+	if out.format.isPicture() {
+		return out.try(automata.DFA, field.GF2(), automata.Letters(1))
+	}
+	return nil
+}
+
+// mayReplaceInput reports whether the file that is written could be read in place of the input.
+func (out *output) mayReplaceInput() bool {
+	_, rewrites := out.cmd.Annotations[rewritesInput]
+	isOnlyForLooking := out.format.isPicture() || out.format == dotFormat && out.Tidy
+	return rewrites && !isOnlyForLooking && isFile(out.path) && !outfile.IsStream(out.path)
+}
+
+// checkHolds refuses a format that cannot hold automata of this kind, field and alphabet.
+func (out *output) checkHolds(kind automata.Kind, f field.Field, alphabet automata.Alphabet) error {
+	if out.format == jsonFormat || out.format.isPicture() || alphabet.Len() == 0 {
 		return nil
 	}
-	switch info, err := os.Stat(path); {
-	case err != nil: // the file is new
-	case info.IsDir():
-		return fmt.Errorf("%s is a folder", path)
-	case !info.Mode().IsRegular(): // a device or a pipe needs no folder
-		return nil
-	default:
-		path, err = filepath.EvalSymlinks(path)
-		if err != nil {
-			return err
-		}
+	return out.try(kind, f, alphabet)
+}
+
+// try encodes an automaton of one state, so that only the writers know what they can hold.
+func (out *output) try(kind automata.Kind, f field.Field, alphabet automata.Alphabet) error {
+	var (
+		specimen automata.Automaton
+		err      error
+	)
+	rng := rand.New(rand.NewPCG(0, 0))
+	if kind == automata.Multiplicity {
+		specimen, err = automata.RandomWeighted(rng, f, alphabet, 1)
+	} else {
+		specimen, err = automata.RandomMachine(rng, kind, alphabet, 1, 1)
 	}
-	probe, err := createBeside(path)
 	if err != nil {
 		return err
 	}
-	return errors.Join(probe.Close(), os.Remove(probe.Name()))
+	return out.encode(out.cmd.Context(), io.Discard, specimen)
 }
 
-// createBeside creates a temporary file in the folder of a path.
-func createBeside(path string) (*os.File, error) {
-	file, err := os.CreateTemp(filepath.Dir(path), ".nerode-*")
-	if err != nil {
-		return nil, fmt.Errorf("cannot write %s: %w", path, errors.Unwrap(err))
-	}
-	return file, nil
-}
+func (out *output) write(a automata.Automaton) error { return out.writeWithin(out.cmd.Context(), a) }
 
-func (out *output) write(a automata.Automaton) (err error) {
+// writeWithin encodes first, so that a stream gets nothing of an automaton that is refused.
+func (out *output) writeWithin(ctx context.Context, a automata.Automaton) error {
 	var content bytes.Buffer
-	switch ctx := out.cmd.Context(); out.format {
-	case jsonFormat:
-		err = formats.WriteJSON(&content, a)
-	case dotFormat:
-		err = formats.WriteDOT(&content, a, out.DOTOptions)
-	case almaFormat:
-		err = formats.WriteALMA(ctx, &content, a)
-	default:
-		err = formats.Render(ctx, &content, a, formats.Image(out.format), out.DOTOptions)
-	}
-	if err != nil {
+	if err := out.encode(ctx, &content, a); err != nil {
 		return err
 	}
-	return writeFile(out.cmd, out.path, func(w io.Writer) error {
-		_, err := content.WriteTo(w)
-		return err
-	})
+	return writeOutput(out.path, outfile.Bytes(content.Bytes()))
 }
 
-// writeFile replaces a file atomically, and only if write succeeds, which a
-// library's atomic writer cannot be told. It follows a link,
-// keeps permissions, and writes straight to a device or a pipe.
-func writeFile(cmd *cobra.Command, path string, write func(io.Writer) error) error {
-	if !isFile(path) {
-		return write(cmd.OutOrStdout())
-	}
-	mode := fs.FileMode(0o644)
-	switch info, err := os.Stat(path); {
-	case err != nil:
-	case info.Mode().IsRegular():
-		if path, err = filepath.EvalSymlinks(path); err != nil {
-			return err
-		}
-		mode = info.Mode().Perm()
+func (out *output) encode(ctx context.Context, w io.Writer, a automata.Automaton) error {
+	var err error
+	switch out.format {
+	case jsonFormat:
+		err = formats.WriteJSON(w, a)
+	case dotFormat:
+		err = formats.WriteDOT(w, a, out.DOTOptions)
+	case almaFormat:
+		err = formats.WriteALMA(ctx, w, a)
 	default:
-		device, err := os.OpenFile(path, os.O_WRONLY, 0)
-		if err != nil {
-			return err
-		}
-		return errors.Join(write(device), device.Close())
+		err = formats.Render(ctx, w, a, formats.Image(out.format), out.DOTOptions)
 	}
-	file, err := createBeside(path)
-	if err != nil {
-		return err
+	if err != nil && isFile(out.path) {
+		return &outfile.Error{Path: out.path, Err: cmp.Or(ctx.Err(), err)}
 	}
-	defer os.Remove(file.Name())
-	if err := errors.Join(write(file), file.Chmod(mode), file.Sync(), file.Close()); err != nil {
-		return err
-	}
-	return os.Rename(file.Name(), path)
+	return err
 }

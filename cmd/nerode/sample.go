@@ -37,6 +37,9 @@ func sampleCommand() *cobra.Command {
 		if *count < 0 || *length < 0 || *length > 100_000 {
 			return errors.New("--count cannot be negative, and --length is from 0 to 100,000")
 		}
+		if err := cmp.Or(refuseBlank(cmd, "output"), checkOutput("-o", *path, args...)); err != nil {
+			return err
+		}
 		m, err := in.readMachine(args[0])
 		if err == nil {
 			m, err = m.Complete()
@@ -58,7 +61,7 @@ func sampleCommand() *cobra.Command {
 				}
 			}
 		}
-		return writeFile(cmd, *path, func(out io.Writer) error {
+		return writeOutput(*path, func(out io.Writer) error {
 			return cmp.Or(formats.WriteSamples(out, layout, m, pairs), ctx.Err())
 		})
 	}

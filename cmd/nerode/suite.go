@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/nerode/nerode/formats/outfile"
 	"github.com/nerode/nerode/learners/protocol"
 	"github.com/nerode/nerode/props"
 	"github.com/nerode/nerode/props/selfcheck"
@@ -44,14 +45,24 @@ func addSuiteFlags(cmd *cobra.Command, out string) *suiteFlags {
 		"`factor` on the number of queries past which a learner counts as looping (default 1)")
 	cmd.MarkFlagsMutuallyExclusive("learner", "exec")
 	_ = cmd.RegisterFlagCompletionFunc("learner", cobra.FixedCompletions(builtinNames(), cobra.ShellCompDirectiveNoFileComp))
-	cmd.PreRunE = func(*cobra.Command, []string) error {
+	cmd.PreRunE = func(_ *cobra.Command, inputs []string) error {
 		return cmp.Or(
-			s.junit.begin(cmd),
+			s.junit.begin(cmd, inputs),
+			s.checkFolder(cmd),
 			refuseBlank(cmd, "exec", "learner", "require", "field"),
 			onlyWith(cmd, s.command != "", "to --exec", "role"),
 		)
 	}
 	return s
+}
+
+// checkFolder refuses an --out in which no failure could be saved. The default is not
+// checked, so that a run can pass in a read-only folder; a failure is then kept elsewhere.
+func (s *suiteFlags) checkFolder(cmd *cobra.Command) error {
+	if s.Out == "" || !cmd.Flags().Changed("out") {
+		return nil
+	}
+	return outfile.CheckFolder(s.Out)
 }
 
 // refuseBlank refuses a flag that is given but empty, as from a shell variable that is not

@@ -11,10 +11,9 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/moby/sys/atomicwriter"
-
 	"github.com/nerode/nerode/automata"
 	"github.com/nerode/nerode/formats"
+	"github.com/nerode/nerode/formats/outfile"
 	"github.com/nerode/nerode/props/internal/engine"
 	"github.com/nerode/nerode/props/page"
 )
@@ -52,18 +51,20 @@ func Name(parts ...string) string {
 	return strings.Join(parts, "-")
 }
 
-// Write saves the folder's files, in place of any that an earlier failure left there.
+// Write saves the folder's files, in place of any that an earlier failure left there. The
+// case comes first, since the rest can be made from it. If the folder cannot take it, it is
+// kept elsewhere, and the error says where.
 func (f Folder) Write(ctx context.Context, dir string) error {
+	unmade := os.MkdirAll(dir, 0o777)
+	if err := outfile.WriteOrKeep(filepath.Join(dir, CaseFile), append(f.Case, '\n')); err != nil {
+		return errors.Join(unmade, err)
+	}
 	transcript := f.transcript()
 	html, err := f.page(ctx, transcript).HTML(ctx)
 	if err != nil {
 		return err
 	}
-	if err := os.MkdirAll(dir, 0o777); err != nil {
-		return err
-	}
 	return errors.Join(
-		writeFile(filepath.Join(dir, CaseFile), append(f.Case, '\n')),
 		writeFile(filepath.Join(dir, PageFile), html),
 		writeFile(filepath.Join(dir, "conversation.txt"), []byte(transcript)),
 		writeFile(filepath.Join(dir, "stderr.txt"), []byte(f.Stderr)),
@@ -75,7 +76,7 @@ func (f Folder) Write(ctx context.Context, dir string) error {
 // writeFile leaves no file if there is no content.
 func writeFile(path string, content []byte) error {
 	if len(content) > 0 {
-		return atomicwriter.WriteFile(path, content, 0o644)
+		return outfile.Write(path, outfile.Bytes(content))
 	}
 	if err := os.Remove(path); !errors.Is(err, fs.ErrNotExist) {
 		return err
