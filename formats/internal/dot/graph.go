@@ -41,6 +41,7 @@ type Edge struct {
 type Text struct {
 	Value string
 	HTML  bool
+	owner *owner // of a label that has the escape of a name
 }
 
 // Attributes are settings in order, so that a later one overrides an earlier.
@@ -94,7 +95,7 @@ func errorAt(offset int, format string, args ...any) error {
 	return &Error{offset, fmt.Sprintf(format, args...)}
 }
 
-// Parse reads one directed graph. It keeps only the attributes named.
+// Parse reads one directed graph. It keeps only the attributes named, whose letter case counts.
 func Parse(source string, attributes ...string) (*Graph, error) {
 	b := &builder{wanted: attributes, index: map[string]int{}, merged: map[edgeKey]int{}}
 	b.Edges = make([]Edge, 0, min(strings.Count(source, "->"), len(source)/16))
@@ -105,10 +106,17 @@ func Parse(source string, attributes ...string) (*Graph, error) {
 			return errorAt(b.offsets[0], "the graph is undirected, and an automaton needs a digraph")
 		}
 		b.strict = b.strict || tree.Strict
+		if ids := b.lookup(tree.ID); len(ids) > 0 {
+			b.name = ids[0].Value
+		}
 		b.statements(root, tree.StmtList)
 		return b.err
 	}
-	return &b.Graph, m.run()
+	if err := m.run(); err != nil {
+		return nil, err
+	}
+	b.bindLabels()
+	return &b.Graph, b.err
 }
 
 // A builder walks syntax trees. It keeps its first error.
@@ -116,16 +124,21 @@ type builder struct {
 	Graph
 	*chunk
 	wanted []string
+	name   string
 	strict bool
 	index  map[string]int
 	merged map[edgeKey]int
 	err    error
+
+	stated    int64 // edges, those that were merged included
+	nameBytes int64 // that the escapes of names stand for
 }
 
 // An edgeKey is shared by statements that Graphviz takes for the same edge.
 type edgeKey struct {
 	from, to int
 	key      string
+	keyed    bool // an empty key is a key too
 }
 
 // A scope is the graph or a subgraph. Its defaults add to its parent's, and apply
@@ -160,7 +173,7 @@ func (b *builder) statements(s *scope, list ast.StmtList) {
 		case *ast.Attr:
 			b.describe(s, b.attributes(ast.AList{statement}))
 		case *ast.SubGraph:
-			b.nodes(s, statement)
+			b.subgraph(s, statement)
 		case *ast.NodeStmt:
 			own := b.attributes(statement.Attrs...)
 			for _, n := range b.nodes(s, statement.NodeID) {
@@ -184,7 +197,7 @@ func (b *builder) attributes(lists ...ast.AList) (kept Attributes) {
 			name, value := b.lookup(a.Field)[0], b.lookup(a.Value)
 			if len(value) != 1 {
 				b.err = errorAt(name.offset, "the attribute %.24q needs one value: text with commas or spaces needs double quotes", name.Value)
-			} else if name := strings.ToLower(name.Value); name == "key" || slices.Contains(b.wanted, name) {
+			} else if name := name.Value; name == "key" || slices.Contains(b.wanted, name) {
 				kept = slices.DeleteFunc(kept, func(earlier attribute) bool { return earlier.name == name })
 				kept = append(kept, attribute{name, value[0].Text})
 			}
@@ -193,52 +206,81 @@ func (b *builder) attributes(lists ...ast.AList) (kept Attributes) {
 	return kept
 }
 
-// nodes returns the nodes of a list or a subgraph, which it creates if need be.
-func (b *builder) nodes(s *scope, location ast.Location) (nodes []int) {
-	ids := b.lookup(location.GetID())
-	if subgraph, ok := location.(*ast.SubGraph); ok {
-		inner := &scope{parent: s, has: map[int]bool{}}
-		if len(ids) > 0 {
-			if s.named == nil {
-				s.named = map[string]*scope{}
-			}
-			if earlier := s.named[ids[0].Value]; earlier != nil {
-				inner = earlier
-			}
-			s.named[ids[0].Value] = inner
+// subgraph builds a subgraph, or adds to the one of that name in the same scope.
+func (b *builder) subgraph(s *scope, subgraph *ast.SubGraph) *scope {
+	inner := &scope{parent: s, has: map[int]bool{}}
+	if ids := b.lookup(subgraph.ID); len(ids) > 0 {
+		if s.named == nil {
+			s.named = map[string]*scope{}
 		}
-		b.statements(inner, subgraph.StmtList)
-		return inner.members
+		if earlier := s.named[ids[0].Value]; earlier != nil {
+			inner = earlier
+		}
+		s.named[ids[0].Value] = inner
 	}
-	for _, id := range ids {
+	b.statements(inner, subgraph.StmtList)
+	return inner
+}
+
+// nodes returns the nodes of a list, which it creates if need be.
+func (b *builder) nodes(s *scope, list ast.Location) (nodes []int) {
+	for _, id := range b.lookup(list.GetID()) {
 		n, known := b.index[id.Value]
 		if !known {
 			n = len(b.Nodes)
 			b.index[id.Value] = n
-			b.Nodes = append(b.Nodes, Node{id.Value, id.offset, s.defaults(func(s *scope) Attributes { return s.node })})
+			defaults := s.defaults(func(s *scope) Attributes { return s.node })
+			b.Nodes = append(b.Nodes, Node{id.Value, id.offset, defaults})
 		}
 		for inner := s; inner.parent != nil && !inner.has[n]; inner = inner.parent {
-			inner.has[n], inner.members = true, append(inner.members, n)
+			inner.has[n] = true
+			inner.members = append(inner.members, n)
 		}
 		nodes = append(nodes, n)
 	}
 	return nodes
 }
 
+// An endpoint is a list of nodes, or a subgraph. A subgraph stands for the members
+// that it has at the end of the statement, which may open it again.
+type endpoint struct {
+	list     []int
+	subgraph *scope
+}
+
+func (b *builder) endpoint(s *scope, location ast.Location) endpoint {
+	if subgraph, ok := location.(*ast.SubGraph); ok {
+		return endpoint{subgraph: b.subgraph(s, subgraph)}
+	}
+	return endpoint{list: b.nodes(s, location)}
+}
+
+func (e endpoint) nodes() []int {
+	if e.subgraph == nil {
+		return e.list
+	}
+	return e.subgraph.members
+}
+
 func (b *builder) edges(s *scope, statement *ast.EdgeStmt) {
 	own := b.attributes(statement.Attrs...)
 	all := s.defaults(func(s *scope) Attributes { return s.edge }).with(own)
-	tails, offset := b.nodes(s, statement.Source), b.offsets[0]
+	ends := append(make([]endpoint, 0, 2), b.endpoint(s, statement.Source))
 	for _, step := range statement.EdgeRHS {
-		heads := b.nodes(s, step.Destination)
+		ends = append(ends, b.endpoint(s, step.Destination))
+	}
+	offset := b.offsets[0]
+	for i, step := range statement.EdgeRHS {
+		tails, heads := ends[i].nodes(), ends[i+1].nodes()
 		if ids := b.lookup(step.Destination.GetID()); len(ids) > 0 {
 			offset = ids[0].offset
 		}
+		b.stated += int64(len(tails)) * int64(len(heads))
 		switch {
 		case step.Op != ast.DIRECTED:
 			b.err = errorAt(offset, "an edge of a digraph is written ->, not --")
 			return
-		case len(b.Edges)+len(tails)*len(heads) > MaxEdges:
+		case b.stated > MaxEdges:
 			b.err = errorAt(offset, "the graph passes the limit of %d edges", MaxEdges)
 			return
 		}
@@ -247,17 +289,27 @@ func (b *builder) edges(s *scope, statement *ast.EdgeStmt) {
 				b.edge(Edge{from, to, offset, all}, own)
 			}
 		}
-		tails = heads
 	}
 }
 
+// edge adds an edge, or sets the statement's own attributes on the edge that it names
+// again. A strict graph ignores a statement that would add a second edge under a new key.
 func (b *builder) edge(e Edge, own Attributes) {
-	if key := (edgeKey{e.From, e.To, own.Get("key")}); b.strict || key.key != "" {
-		if i, known := b.merged[key]; known {
+	key, keyed := own.Lookup("key")
+	if keyed || b.strict {
+		name := edgeKey{e.From, e.To, key.Value, keyed}
+		if i, known := b.merged[name]; known {
 			b.Edges[i].Attributes = b.Edges[i].with(own)
 			return
 		}
-		b.merged[key] = len(b.Edges)
+		if b.strict {
+			ends := edgeKey{from: e.From, to: e.To}
+			if _, joined := b.merged[ends]; joined {
+				return
+			}
+			b.merged[ends] = len(b.Edges)
+		}
+		b.merged[name] = len(b.Edges)
 	}
 	b.Edges = append(b.Edges, e)
 }

@@ -168,7 +168,7 @@ func (m *mender) identifier() (Text, error) {
 			} else if rest[i] == '>' {
 				if depth--; depth == 0 {
 					m.at += i + 1
-					return Text{rest[1:i], true}, nil
+					return Text{Value: rest[1:i], HTML: true}, nil
 				}
 			}
 		}
