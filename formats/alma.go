@@ -15,6 +15,40 @@ import (
 	"github.com/nerode/nerode/automata/field"
 )
 
+// almaContent returns a line without its margins, or nothing if it is a comment.
+func almaContent(line string) string {
+	line = strings.TrimSpace(line)
+	if strings.HasPrefix(line, "//") {
+		return ""
+	}
+	return line
+}
+
+// isALMA reports whether, comments aside, the second line is a number and the last
+// one a row of numbers. No whole file of another format ends so.
+func isALMA(source string) bool {
+	const digits = "0123456789"
+	var head []string
+	for line := range strings.Lines(source) {
+		if text := almaContent(line); text != "" {
+			head = append(head, text)
+		}
+		if len(head) == 2 {
+			break
+		}
+	}
+	if len(head) < 2 || strings.Trim(head[1], digits) != "" {
+		return false
+	}
+	last := ""
+	for rest := source; last == ""; { // the head ends the search
+		start := strings.LastIndexByte(rest, '\n') + 1
+		last = almaContent(rest[start:])
+		rest = rest[:max(start-1, 0)]
+	}
+	return strings.Trim(last, digits+" \t") == ""
+}
+
 // readALMA reads the alphabet, the dimension, the final vector and a matrix for
 // each symbol, a row to a line.
 func readALMA(source string) (automata.Automaton, error) {
@@ -24,7 +58,7 @@ func readALMA(source string) (automata.Automaton, error) {
 	}
 	var lines []line
 	for i, text := range strings.Split(source, "\n") {
-		if text = strings.TrimSpace(text); text != "" && !strings.HasPrefix(text, "//") {
+		if text = almaContent(text); text != "" {
 			lines = append(lines, line{i + 1, text})
 		}
 	}
@@ -54,9 +88,10 @@ func readALMA(source string) (automata.Automaton, error) {
 		}
 		row := make([]int64, n)
 		for j, entry := range entries {
-			if row[j] = int64(entry[0] - '0'); entry != "0" && entry != "1" {
+			if entry != "0" && entry != "1" {
 				return nil, fmt.Errorf("line %d: %.20q is neither 0 nor 1", l.number, entry)
 			}
+			row[j] = int64(entry[0] - '0')
 		}
 		rows = append(rows, f.Ints(row...))
 	}

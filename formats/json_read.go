@@ -14,7 +14,10 @@ import (
 	"github.com/nerode/nerode/automata/field"
 )
 
-const jsonFormat = "nerode/1"
+const (
+	jsonFormat = "nerode/1"
+	caseFormat = "nerode-case/1"
+)
 
 // JSON lets an automaton be part of a larger JSON value.
 type JSON struct{ automata.Automaton }
@@ -25,16 +28,16 @@ func (j *JSON) UnmarshalJSON(data []byte) (err error) {
 	return err
 }
 
-// A document has the keys of all kinds. Keys that are absent stay nil.
+// A document has the keys of all kinds. Keys that are absent or null stay nil.
 type document struct {
 	Format      string                `json:"format"`
 	Kind        automata.Kind         `json:"kind"`
 	Alphabet    []text                `json:"alphabet"`
 	States      []text                `json:"states"`
-	Start       *int                  `json:"start"`
+	Start       *target               `json:"start"`
 	Transitions [][]target            `json:"transitions"`
 	Accepting   []target              `json:"accepting"`
-	Outputs     jsontext.Value        `json:"outputs"`
+	Outputs     *jsontext.Value       `json:"outputs"`
 	Field       *string               `json:"field"`
 	Initial     []number              `json:"initial"`
 	Matrices    map[string][][]number `json:"matrices"`
@@ -58,14 +61,29 @@ type target int
 
 func (t *target) UnmarshalJSONFrom(in *jsontext.Decoder) error {
 	value, err := in.ReadValue()
-	if *t = automata.None; err != nil || value.Kind() == 'n' {
+	if err != nil || value.Kind() == 'n' {
+		*t = automata.None
 		return err
 	}
-	index, err := strconv.ParseUint(string(value), 10, 31)
-	if *t = target(index); err != nil {
+	index, err := parseIndex(string(value))
+	if err != nil {
 		return fmt.Errorf("want the index of a state, not %.30s", value)
 	}
+	*t = target(index)
 	return nil
+}
+
+// parseIndex reads a whole number in any of JSON's spellings, such as 1.0 or 1e2.
+func parseIndex(text string) (uint64, error) {
+	const bits = 31 // an index fits an int on every platform
+	if index, err := strconv.ParseUint(text, 10, bits); err == nil {
+		return index, nil
+	}
+	exact, err := field.Q().Parse(text)
+	if err != nil {
+		return 0, err
+	}
+	return strconv.ParseUint(exact.String(), 10, bits)
 }
 
 // A number is the text of a weight, which is read once the field is known.
@@ -80,21 +98,68 @@ func (n *number) UnmarshalJSONFrom(in *jsontext.Decoder) error {
 	return err
 }
 
+// strs keeps an empty list apart from a missing one.
 func strs(texts []text) (plain []string) {
+	if texts != nil {
+		plain = make([]string, 0, len(texts))
+	}
 	for _, t := range texts {
 		plain = append(plain, string(t))
 	}
 	return plain
 }
 
+// formatOf returns the format that a file declares, wherever in it that key is.
+func formatOf(source string) string {
+	var heading struct {
+		Format string `json:"format"`
+	}
+	_ = json.Unmarshal([]byte(source), &heading) // what is wrong is reported by the full reading
+	return heading.Format
+}
+
+func unknownVersion(format string) error {
+	return fmt.Errorf("format: unknown version %.40q: this program reads %q", format, jsonFormat)
+}
+
+// readJSONOrCase reads an automaton, or the target of a saved case.
+func readJSONOrCase(source string) (automata.Automaton, error) {
+	a, err := readJSON(source)
+	if err == nil || formatOf(source) != caseFormat {
+		return a, err
+	}
+	var saved struct {
+		Target *document `json:"target"`
+		// The other keys say how the case ran, which is not the concern of this package.
+		Rest jsontext.Value `json:",embed"`
+	}
+	if err := json.Unmarshal([]byte(source), &saved, json.RejectUnknownMembers(true)); err != nil {
+		return nil, explain(source, err)
+	}
+	if saved.Target == nil {
+		return nil, errors.New(`the case has no "target"`)
+	}
+	a, err = saved.Target.automaton()
+	if err != nil {
+		return nil, fmt.Errorf("target: %w", err)
+	}
+	return a, nil
+}
+
 func readJSON(source string) (automata.Automaton, error) {
 	var d document
-	err := json.Unmarshal([]byte(source), &d, json.RejectUnknownMembers(true))
-	switch {
-	case d.Format != "" && d.Format != jsonFormat:
-		return nil, fmt.Errorf("format: unknown version %.40q: this program reads %q", d.Format, jsonFormat)
-	case err != nil:
+	if err := json.Unmarshal([]byte(source), &d, json.RejectUnknownMembers(true)); err != nil {
+		if format := formatOf(source); format != "" && format != jsonFormat {
+			return nil, unknownVersion(format)
+		}
 		return nil, explain(source, err)
+	}
+	return d.automaton()
+}
+
+func (d *document) automaton() (automata.Automaton, error) {
+	if d.Format != "" && d.Format != jsonFormat {
+		return nil, unknownVersion(d.Format)
 	}
 	if err := d.checkKeys(); err != nil {
 		return nil, err
@@ -161,6 +226,20 @@ func wrongLength(path string, got, want int, per string) error {
 	return fmt.Errorf("%s: has %d entries, but needs %d, one for each %s", path, got, want, per)
 }
 
+// checkRow requires a list with an entry for each of some things.
+func checkRow[T any](row []T, want int, per, path string, indices ...int) error {
+	if row != nil && len(row) == want {
+		return nil
+	}
+	for _, i := range indices {
+		path += fmt.Sprintf("[%d]", i)
+	}
+	if row == nil {
+		return fmt.Errorf("%s: want a list, with an entry for each %s", path, per)
+	}
+	return wrongLength(path, len(row), want, per)
+}
+
 func (d *document) machine(alphabet automata.Alphabet) (*automata.Machine, error) {
 	n, s := len(d.Transitions), alphabet.Len()
 	t := automata.Table{Alphabet: alphabet, States: n, Names: strs(d.States)}
@@ -168,8 +247,8 @@ func (d *document) machine(alphabet automata.Alphabet) (*automata.Machine, error
 		return nil, wrongLength("states", len(d.States), n, "row of transitions")
 	}
 	for q, row := range d.Transitions {
-		if len(row) != s {
-			return nil, wrongLength(fmt.Sprintf("transitions[%d]", q), len(row), s, "symbol")
+		if err := checkRow(row, s, "symbol", "transitions", q); err != nil {
+			return nil, err
 		}
 		for a, to := range row {
 			if int(to) >= n {
@@ -181,13 +260,14 @@ func (d *document) machine(alphabet automata.Alphabet) (*automata.Machine, error
 	if d.Kind == automata.Semiautomaton {
 		return automata.NewSemiautomaton(t)
 	}
-	if t.Start = *d.Start; t.Start < 0 || t.Start >= n {
+	t.Start = int(*d.Start)
+	if t.Start >= n {
 		return nil, fmt.Errorf("start: %d is out of range for %d states", t.Start, n)
 	}
 	switch d.Kind {
 	case automata.Moore:
 		var outputs []text
-		if err := json.Unmarshal(d.Outputs, &outputs); err != nil || len(outputs) != n {
+		if err := json.Unmarshal(*d.Outputs, &outputs); err != nil || len(outputs) != n {
 			return nil, fmt.Errorf("outputs: want a list of %d strings, one for each state", n)
 		}
 		return automata.NewMoore(t, strs(outputs))
@@ -206,13 +286,13 @@ func (d *document) machine(alphabet automata.Alphabet) (*automata.Machine, error
 
 func (d *document) mealy(t automata.Table) (*automata.Machine, error) {
 	var rows [][]*string
-	if err := json.Unmarshal(d.Outputs, &rows); err != nil || len(rows) != t.States {
+	if err := json.Unmarshal(*d.Outputs, &rows); err != nil || len(rows) != t.States {
 		return nil, fmt.Errorf("outputs: want %d lists of strings, one for each state", t.States)
 	}
 	outputs, s := make([]string, len(t.Next)), t.Alphabet.Len()
 	for q, row := range rows {
-		if len(row) != s {
-			return nil, wrongLength(fmt.Sprintf("outputs[%d]", q), len(row), s, "symbol")
+		if err := checkRow(row, s, "symbol", "outputs", q); err != nil {
+			return nil, err
 		}
 		for a, output := range row {
 			if output != nil {
@@ -245,9 +325,13 @@ func (d *document) weighted(alphabet automata.Alphabet) (*automata.Weighted, err
 		return nil, err
 	}
 	for _, symbol := range alphabet.Names() {
-		path, matrix := fmt.Sprintf("matrices[%q]", symbol), d.Matrices[symbol]
-		if len(matrix) != n {
-			return nil, wrongLength(path, len(matrix), n, "dimension")
+		path := fmt.Sprintf("matrices[%q]", symbol)
+		matrix, given := d.Matrices[symbol]
+		if !given && n == 0 { // the zero function needs no matrices
+			matrix = [][]number{}
+		}
+		if err := checkRow(matrix, n, "dimension", path); err != nil {
+			return nil, err
 		}
 		rows := make([]field.Vector, n)
 		for i := range rows {
@@ -261,8 +345,8 @@ func (d *document) weighted(alphabet automata.Alphabet) (*automata.Weighted, err
 }
 
 func parseRow(f field.Field, path string, numbers []number, n int) (_ field.Vector, err error) {
-	if len(numbers) != n {
-		return field.Vector{}, wrongLength(path, len(numbers), n, "dimension")
+	if err := checkRow(numbers, n, "dimension", path); err != nil {
+		return field.Vector{}, err
 	}
 	row := make([]field.Element, n)
 	for j, number := range numbers {

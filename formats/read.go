@@ -50,7 +50,7 @@ func ReadFile(ctx context.Context, path string, o ReadOptions) (automata.Automat
 var (
 	errTooLarge = fmt.Errorf("the input passes the limit of %d MB", maxFileSize>>20)
 	jsonStart   = regexp.MustCompile(`^\s*[{\[]`)
-	dotStart    = regexp.MustCompile(`^(?i)(\s|(//|#).*|/\*(?s:.*?)\*/)*(strict|digraph|graph)\b`)
+	dotStart    = regexp.MustCompile(`^(?i)(\s|(//|#).*\n|/\*(?s:.*?)\*/)*(strict|digraph|graph)\b`)
 )
 
 // decoded reads UTF-8, or UTF-16 with a byte-order mark.
@@ -58,7 +58,8 @@ func decoded(r io.Reader) io.Reader {
 	return transform.NewReader(r, unicode.BOMOverride(transform.Nop))
 }
 
-// Read reads one automaton in any of the formats, from at most 512 MB.
+// Read reads one automaton in any of the formats, from at most 512 MB. Of a
+// saved case, it reads the target.
 func Read(ctx context.Context, r io.Reader, o ReadOptions) (a automata.Automaton, err error) {
 	var buffer strings.Builder
 	if _, err := io.Copy(&buffer, io.LimitReader(decoded(r), maxFileSize+1)); err != nil {
@@ -72,8 +73,10 @@ func Read(ctx context.Context, r io.Reader, o ReadOptions) (a automata.Automaton
 	case !utf8.ValidString(source) || strings.Contains(source, "\x00"):
 		bad := strings.IndexFunc(source, func(r rune) bool { return r == utf8.RuneError || r == 0 })
 		return nil, located(source, bad, errors.New("this is not UTF-8 text: save the file as UTF-8"))
+	case isALMA(source): // first, since its symbols can look like the start of any other format
+		a, err = readALMA(source)
 	case jsonStart.MatchString(source):
-		a, err = readJSON(source)
+		a, err = readJSONOrCase(source)
 	case dotStart.MatchString(source):
 		a, err = readDOT(ctx, source, o)
 		if placed, ok := errors.AsType[*dot.Error](err); ok {
