@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"syscall"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -280,6 +281,9 @@ func (l *learning) conclude(r *learned, source string) error {
 		figures = r.abridged()
 	}
 	unprinted := printFigures(l.cmd.OutOrStdout(), figures, *l.asJSON)
+	if errors.Is(unprinted, syscall.EPIPE) { // the reader, such as head, has seen enough
+		unprinted = nil
+	}
 	unreported := l.writeReport(r, source)
 	return errors.Join(unwritten, unprinted, unreported)
 }

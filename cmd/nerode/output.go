@@ -119,7 +119,8 @@ func (out *output) try(kind automata.Kind, f field.Field, alphabet automata.Alph
 	if err != nil {
 		return err
 	}
-	return out.encode(out.cmd.Context(), io.Discard, specimen)
+	plain := output{path: out.path, format: out.format} // the options of drawing concern the real automaton
+	return plain.encode(out.cmd.Context(), io.Discard, specimen)
 }
 
 func (out *output) write(a automata.Automaton) error { return out.writeWithin(out.cmd.Context(), a) }
@@ -145,8 +146,11 @@ func (out *output) encode(ctx context.Context, w io.Writer, a automata.Automaton
 	default:
 		err = formats.Render(ctx, w, a, formats.Image(out.format), out.DOTOptions)
 	}
-	if err != nil && isFile(out.path) {
-		return &outfile.Error{Path: out.path, Err: cmp.Or(ctx.Err(), err)}
+	switch {
+	case err == nil || !isFile(out.path):
+		return err
+	case ctx.Err() != nil:
+		err = fmt.Errorf("making the %s was stopped", out.format)
 	}
-	return err
+	return &outfile.Error{Path: out.path, Err: err}
 }
