@@ -41,6 +41,7 @@ INCOMPLETE means that nothing failed, but too little was checked to pass.`,
   nerode check --exec 'python3 learner.py' --kind mealy
   nerode check --exec ./learner --kind multiplicity --field 'GF(2)' --require basis-rank
   nerode check --exec ./hopcroft --role minimizer --kind dfa --complete
+  nerode check --regex '(ab)*c'
   nerode check tcp.dot`,
 	}
 	c := &checkFlags{suiteFlags: addSuiteFlags(cmd, "nerode-failures"), in: inputFlags(cmd), seed: seedFlag(cmd)}
@@ -76,7 +77,7 @@ func (c *checkFlags) run(cmd *cobra.Command, paths []string) error {
 		}
 		c.Fields = append(c.Fields, f)
 	}
-	kind, err := c.readTargets(paths)
+	kind, err := c.readTargets(c.in.operands(paths))
 	if err != nil {
 		return err
 	}

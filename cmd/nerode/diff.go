@@ -37,11 +37,15 @@ Semiautomata have no outputs, so they are compared by the names of their states.
 Beside a semiautomaton, a machine stands for the closed component that its start
 reaches. An unresolved transition is a difference.
 
+A pattern can stand for either file. Its symbols are the other's, over which . and
+[^a] range, and any more that it needs. --alphabet fixes them instead.
+
 With --exec it tests a running system against a model. The exit status is 0 with
 the guarantee that the tests give, 1 with a word on which the two differ, and 2 if
 the tests could not be finished.`,
 		Example: `  nerode diff expected.dot learned.json
   nerode diff old.dot new.dot -o witness.svg
+  nerode diff learned.dot --regex '(ab)*c'
   nerode diff target.dot component.dot
   nerode diff server.dot --exec './adapter'`,
 		Args: cobra.RangeArgs(1, 2),
@@ -51,7 +55,8 @@ the tests could not be finished.`,
 	box, seed := blackBoxFlags(cmd, "test the black box that this shell `command` starts"), seedFlag(cmd)
 	var modulo fieldValue
 	cmd.Flags().Var(&modulo, "field", "black box: take its weights into this field, which must be the model's")
-	cmd.RunE = func(_ *cobra.Command, paths []string) error {
+	cmd.RunE = func(_ *cobra.Command, args []string) error {
+		paths := in.operands(args)
 		isTest := box.command != ""
 		if isTest != (len(paths) == 1) {
 			return errors.New("give two files, or one file and --exec COMMAND")
@@ -60,11 +65,11 @@ the tests could not be finished.`,
 		if err := cmp.Or(onlyWith(cmd, isTest, "to --exec", boxOnly...), box.check()); err != nil {
 			return err
 		}
-		a, err := in.read(paths[0])
-		if err != nil {
-			return err
-		}
 		if isTest {
+			a, err := in.read(paths[0])
+			if err != nil {
+				return err
+			}
 			model, err := testable(cmd, a, modulo)
 			if err != nil {
 				return fmt.Errorf("%s: %w", paths[0], err)
@@ -72,7 +77,7 @@ the tests could not be finished.`,
 			box.tester.Seed = seed()
 			return diffSystem(cmd, model, box, out, *asJSON)
 		}
-		b, err := in.read(paths[1])
+		a, b, err := in.readPair(paths[0], paths[1])
 		if err != nil {
 			return err
 		}

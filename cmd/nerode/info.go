@@ -48,7 +48,7 @@ type walkFlags struct {
 
 func infoCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "info FILE",
+		Use:   "info {FILE | --regex PATTERN}",
 		Short: "Show an automaton's size, structure and random-walk figures",
 		Long: `Show an automaton's size, structure and random-walk figures.
 
@@ -68,7 +68,7 @@ lambda1, mixing time and distances are left out above 1,000 states.`,
 		if w.steps < 0 {
 			return fmt.Errorf("a walk cannot take %d steps", w.steps)
 		}
-		a, err := in.read(args[0])
+		a, err := in.read(in.operands(args)[0])
 		if err != nil {
 			return err
 		}

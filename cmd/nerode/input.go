@@ -9,21 +9,63 @@ import (
 	"github.com/nerode/nerode/formats"
 )
 
-// An input reads automata under the flags that settle an ambiguous DOT file.
+// An input reads automata from files, under the flags that settle an ambiguous one, and from patterns.
 type input struct {
 	cmd *cobra.Command
 	formats.ReadOptions
+	patterns []pattern
+	alphabet []string
+
+	argsAreWords     bool // all arguments but the automaton are words, so a pattern comes first
+	boxTakesAlphabet bool // --alphabet also serves a black box, and the command checks its use
 }
 
 func inputFlags(cmd *cobra.Command) *input {
 	in := &input{cmd: cmd}
 	readOptionFlags(cmd, &in.ReadOptions)
+	in.regexFlags()
 	return in
 }
 
-func (in *input) read(path string) (automata.Automaton, error) {
+// read returns the automaton of one of [input.operands].
+func (in *input) read(operand string) (automata.Automaton, error) {
+	text, isPattern := in.pattern(operand)
+	if !isPattern {
+		return in.readFile(operand)
+	}
+	return in.readPattern(operand, text, nil)
+}
+
+// readPair returns two automata that are to be compared. A pattern takes the symbols of a file.
+func (in *input) readPair(operandA, operandB string) (a, b automata.Automaton, err error) {
+	_, aIsPattern := in.pattern(operandA)
+	text, bIsPattern := in.pattern(operandB)
+	if aIsPattern && !bIsPattern {
+		b, a, err = in.readPair(operandB, operandA)
+		return a, b, err
+	}
+	a, err = in.read(operandA)
+	if err != nil {
+		return nil, nil, err
+	}
+	if aIsPattern || !bIsPattern {
+		b, err = in.read(operandB)
+		return a, b, err
+	}
+	if a.Kind() != automata.DFA && a.Kind() != automata.Multiplicity {
+		return nil, nil, fmt.Errorf("%s has the kind %s, and a pattern can only accept or reject", operandA, a.Kind())
+	}
+	b, err = in.readPattern(operandB, text, a)
+	return a, b, err
+}
+
+func (in *input) noteOn(operand string) func(string) {
+	return func(note string) { in.cmd.PrintErrf("nerode: %s: %s\n", operand, note) }
+}
+
+func (in *input) readFile(path string) (automata.Automaton, error) {
 	o := in.ReadOptions
-	o.Note = func(note string) { in.cmd.PrintErrf("nerode: %s: %s\n", path, note) }
+	o.Note = in.noteOn(path)
 	if path != "-" {
 		return formats.ReadFile(in.cmd.Context(), path, o)
 	}

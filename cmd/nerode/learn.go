@@ -43,11 +43,10 @@ type learning struct {
 
 	samples string
 
-	box      *blackBox
-	hidden   bool
-	log      string
-	alphabet []string
-	steps    bool
+	box    *blackBox
+	hidden bool
+	log    string
+	steps  bool
 }
 
 // learned holds the figures of a run. Those that don't apply stay nil.
@@ -85,7 +84,7 @@ type learned struct {
 
 func learnCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "learn {TARGET | --samples FILE | --exec COMMAND}",
+		Use:   "learn {TARGET | --regex PATTERN | --samples FILE | --exec COMMAND}",
 		Short: "Learn an automaton from a simulated teacher, from samples or from a black box",
 		Long: `Learn an automaton, print the figures of the run, and with -o write the result.
 
@@ -137,12 +136,13 @@ has and exits with 1.`,
 		"learn from the (word, state) pairs in this CSV, TSV or JSON Lines `file`")
 	flags.BoolVar(&l.hidden, "black-box", false, "learn the target file as a black box, with tests and no teacher")
 	l.box = blackBoxFlags(cmd, "learn the black box that this shell `command` starts")
-	flags.StringSliceVar(&l.alphabet, "alphabet", nil, "black box: its `symbols`, as a line of CSV")
+	flags.Lookup("alphabet").Usage = "the `symbols` of a black box or of --regex, as a line of CSV"
+	l.in.boxTakesAlphabet = true
 	flags.BoolVar(&l.steps, "steps", false, "black box: it is a Mealy machine that also takes step messages")
 	flags.StringVar(&l.log, "log", "", "black box: keep its answers in this `file`, and resume from it")
 	_ = cmd.RegisterFlagCompletionFunc("learner",
 		cobra.FixedCompletions(learnerNames, cobra.ShellCompDirectiveNoFileComp))
-	cmd.RunE = func(_ *cobra.Command, args []string) error { return l.run(args) }
+	cmd.RunE = func(_ *cobra.Command, args []string) error { return l.run(l.in.operands(args)) }
 	return cmd
 }
 
@@ -206,7 +206,7 @@ func (l *learning) checkUsage(hasTarget bool) error {
 	}
 	switch {
 	case sources != 1:
-		return errors.New("give one of a target file, --samples FILE and --exec COMMAND")
+		return errors.New("give one of a target file, --regex PATTERN, --samples FILE and --exec COMMAND")
 	case l.learner != "" && !slices.Contains(learnerNames, l.learner):
 		return fmt.Errorf("unknown learner %q: want one of %s", l.learner, strings.Join(learnerNames, ", "))
 	case l.budget.Queries < 0 || l.budget.Rounds < 0 || l.timeout < 0:
@@ -230,7 +230,8 @@ func (l *learning) checkFlags(hasTarget bool) error {
 		onlyWith(l.cmd, taught, "to learners with a teacher", "max-queries", "max-rounds", "field", "as-dfa"),
 		onlyWith(l.cmd, taught && hasTarget, "to a target file and a learner with a teacher", "black-box"),
 		onlyWith(l.cmd, taught && hasTarget && !l.hidden, "to a simulated teacher", "counterexamples", "counterexample-length"),
-		onlyWith(l.cmd, isProcess, "to --exec", append([]string{"alphabet", "log"}, processFlags...)...),
+		onlyWith(l.cmd, isProcess, "to --exec", append([]string{"log"}, processFlags...)...),
+		onlyWith(l.cmd, isProcess || len(l.in.patterns) > 0, "to --exec and --regex", "alphabet"),
 		onlyWith(l.cmd, isProcess || l.hidden, "to --exec and --black-box", append([]string{"steps"}, testingFlags...)...))
 }
 

@@ -14,10 +14,10 @@ import (
 
 // fromProcess learns the system that --exec starts.
 func (l *learning) fromProcess(ctx context.Context) (*learned, error) {
-	if l.in.Kind == 0 || len(l.alphabet) == 0 {
+	if l.in.Kind == 0 || len(l.in.alphabet) == 0 {
 		return nil, errors.New("--exec needs --kind and --alphabet")
 	}
-	alphabet, err := parseAlphabet(l.alphabet)
+	alphabet, err := parseAlphabet(l.in.alphabet)
 	if err != nil {
 		return nil, err
 	}

@@ -47,6 +47,9 @@ func (l *learning) source(target string) string {
 	if l.box.command != "" {
 		return "a black box"
 	}
+	if text, isPattern := l.in.pattern(target); isPattern {
+		return fmt.Sprintf("the pattern %#.80q", text)
+	}
 	path := cmp.Or(target, l.samples)
 	if !isFile(path) {
 		return "standard input"

@@ -10,7 +10,7 @@ import (
 
 func minimizeCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:     "minimize FILE",
+		Use:     "minimize {FILE | --regex PATTERN}",
 		Aliases: []string{"minimise"},
 		Short:   "Write the smallest equivalent automaton",
 		Long: `Write the smallest equivalent automaton, in a canonical form: symbols are sorted
@@ -20,7 +20,7 @@ and states are numbered breadth first, so equal behaviour gives equal bytes.`,
 	}
 	in, out := inputFlags(cmd), outputFlags(cmd)
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
-		a, err := in.read(args[0])
+		a, err := in.read(in.operands(args)[0])
 		if err != nil {
 			return err
 		}

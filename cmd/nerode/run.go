@@ -14,7 +14,7 @@ import (
 
 func runCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "run FILE [WORD...]",
+		Use:   "run {FILE | --regex PATTERN} [WORD...]",
 		Short: "Evaluate words",
 		Long: `Print an automaton's value on each word, or on each line of standard input.
 
@@ -25,7 +25,12 @@ quotes. Symbols of one character need no spaces. The empty word is '' or ε.`,
 		Args: cobra.MinimumNArgs(1),
 	}
 	in, asJSON := inputFlags(cmd), jsonFlag(cmd)
+	in.argsAreWords = true
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
+		if len(in.patterns) > 1 {
+			return errors.New("give one --regex")
+		}
+		args = in.operands(args)
 		a, err := in.read(args[0])
 		if err != nil {
 			return err

@@ -17,7 +17,7 @@ import (
 
 func sampleCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "sample FILE",
+		Use:   "sample {FILE | --regex PATTERN}",
 		Short: "Write uniform random words with the states that they reach",
 		Example: `  nerode sample dfa.json --count 100000 --length 40 -o pairs.csv
   nerode sample dfa.json --count 100000 | nerode learn --samples -`,
@@ -40,7 +40,7 @@ func sampleCommand() *cobra.Command {
 		if err := cmp.Or(refuseBlank(cmd, "output"), checkOutput("-o", *path, args...)); err != nil {
 			return err
 		}
-		m, err := in.readMachine(args[0])
+		m, err := in.readMachine(in.operands(args)[0])
 		if err == nil {
 			m, err = m.Complete()
 		}
