@@ -29,7 +29,7 @@ func almaContent(line string) string {
 func isALMA(source string) bool {
 	const digits = "0123456789"
 	var head []string
-	for line := range strings.Lines(source) {
+	for line := range strings.FieldsFuncSeq(source, func(r rune) bool { return r == '\n' || r == '\r' }) {
 		if text := almaContent(line); text != "" {
 			head = append(head, text)
 		}
@@ -42,7 +42,7 @@ func isALMA(source string) bool {
 	}
 	last := ""
 	for rest := source; last == ""; { // the head ends the search
-		start := strings.LastIndexByte(rest, '\n') + 1
+		start := strings.LastIndexAny(rest, "\r\n") + 1
 		last = almaContent(rest[start:])
 		rest = rest[:max(start-1, 0)]
 	}
@@ -57,6 +57,7 @@ func readALMA(source string) (automata.Automaton, error) {
 		text   string
 	}
 	var lines []line
+	source = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(source)
 	for i, text := range strings.Split(source, "\n") {
 		if text = almaContent(text); text != "" {
 			lines = append(lines, line{i + 1, text})

@@ -96,7 +96,8 @@ func TestJSONAsOtherProgramsWriteIt(t *testing.T) {
 
 func TestCaseIsReadAsItsTarget(t *testing.T) {
 	const (
-		target = `{"format": "nerode/1", "kind": "dfa", "alphabet": ["a"], "start": 0, "transitions": [[0]], "accepting": [0]}`
+		target = `{"format": "nerode/1", "kind": "dfa", "alphabet": ["a"],
+			"start": 0, "transitions": [[0]], "accepting": [0]}`
 		format = `"format": "nerode-case/1"`
 	)
 	for _, c := range [][2]string{
@@ -116,8 +117,9 @@ func TestCaseIsReadAsItsTarget(t *testing.T) {
 }
 
 func TestALMAIsNotTakenForAnotherFormat(t *testing.T) {
-	for _, comment := range []string{"", "// a graph\n", "// strict\r\n\n// digraph {\n"} {
-		for _, symbols := range []string{"a b", "graph b", "strict digraph", "digraph {", "{ }", "[ ]", "# graph", "<a> b"} {
+	alphabets := []string{"a b", "graph b", "strict digraph", "digraph {", "{ }", "[ ]", "# graph", "<a> b"}
+	for _, comment := range []string{"", "// a graph\n", "// strict\r\n\n// digraph {\n", "// graph\r"} {
+		for _, symbols := range alphabets {
 			source := comment + symbols + "\n1\n1\n0\n1\n" + comment
 			a, err := formats.Read(t.Context(), strings.NewReader(source), formats.ReadOptions{})
 			if err != nil || a.Kind() != automata.Multiplicity || strings.Join(a.Alphabet().Names(), " ") != symbols {

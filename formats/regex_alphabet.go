@@ -65,7 +65,8 @@ func regexAlphabet(ctx context.Context, tree *syntax.Regexp, o RegexOptions) (au
 		o.Note(fmt.Sprintf("the alphabet leaves out what the pattern matches with %.200s", automata.MealyValue(lacking)))
 	}
 	if len(v.wide) > 0 && o.Extend {
-		o.Note(fmt.Sprintf("%s ranges only over the symbols %.200s", describeClass(v.wide[0]), automata.MealyValue(given)))
+		class := describeClass(v.wide[0])
+		o.Note(fmt.Sprintf("%s ranges only over the symbols %.200s", class, automata.MealyValue(given)))
 	}
 	return automata.NewAlphabet(given...)
 }
@@ -87,8 +88,8 @@ func (v *vocabulary) collect(tree *syntax.Regexp) {
 	case tree.Op == syntax.OpLiteral:
 		for _, r := range tree.Rune {
 			cases := []rune{r}
-			for other := unicode.SimpleFold(r); other != r && tree.Flags&syntax.FoldCase != 0; other = unicode.SimpleFold(other) {
-				cases = append(cases, other)
+			if tree.Flags&syntax.FoldCase != 0 {
+				cases = casesOf(r)
 			}
 			v.name(cases)
 			v.literals = append(v.literals, string(cases))
@@ -99,14 +100,22 @@ func (v *vocabulary) collect(tree *syntax.Regexp) {
 	}
 }
 
+// casesOf returns a character, and the others that case folding takes for it.
+func casesOf(r rune) []rune {
+	cases := []rune{r}
+	for other := unicode.SimpleFold(r); other != r; other = unicode.SimpleFold(other) {
+		cases = append(cases, other)
+	}
+	return cases
+}
+
 // name adds the characters of one class. Case folding brings the Kelvin sign along with k
 // and the long s along with s, and whoever writes (?i)[a-z] means neither.
 func (v *vocabulary) name(members []rune) {
 	const kelvin, longS = '\u212a', '\u017f'
+	isAbsent := func(r rune) bool { return !slices.Contains(members, r) }
 	for _, r := range members {
-		folded := (r == kelvin || r == longS) &&
-			slices.Contains(members, unicode.SimpleFold(r)) &&
-			slices.Contains(members, unicode.SimpleFold(unicode.SimpleFold(r)))
+		folded := (r == kelvin || r == longS) && !slices.ContainsFunc(casesOf(r), isAbsent)
 		if !folded && utf8.ValidRune(r) {
 			v.named[r] = true
 		}

@@ -106,7 +106,7 @@ func (in *input) patternAlphabet() (automata.Alphabet, error) {
 	case alphabet.Len() == 0:
 		return alphabet, errors.New("the list is empty")
 	case alphabet.Len() == 1 && utf8.RuneCountInString(alphabet.Name(0)) > 1:
-		return alphabet, fmt.Errorf("%.40q would be one symbol: list the symbols with commas between them", alphabet.Name(0))
+		return alphabet, fmt.Errorf("%.40q would be one symbol: put commas between symbols", alphabet.Name(0))
 	}
 	return alphabet, nil
 }
