@@ -1,231 +1,225 @@
 package formats
 
 import (
-	"context"
-	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/nerode/nerode/automata"
-	"github.com/nerode/nerode/formats/internal/dot"
 )
 
-// conventional reads a file that declares nothing, by the habits of other tools.
-func (d *drawing) conventional(ctx context.Context) (*automata.Machine, error) {
-	labels := make([]string, len(d.edges))
-	for i, e := range d.edges {
-		if labels[i] = edgeLabel(e); labels[i] == "" {
-			return nil, problemAt(e.Offset, "the edge from %q to %q has no label", d.states[e.From].ID, d.states[e.To].ID)
-		}
-	}
-	var err error
-	switch d.Kind {
-	case 0:
-		if err = d.refuseForeign(labels); err == nil {
-			d.Kind, err = d.guessKind(labels)
-		}
-	case automata.Multiplicity:
-		err = errors.New("a multiplicity automaton in DOT must declare nerode_kind and nerode_field, as Nerode writes it")
-	}
-	if err != nil {
-		return nil, err
-	}
-	starts := []int{automata.None}
-	if d.Kind != automata.Semiautomaton {
-		if starts, err = d.starts(); err != nil {
-			return nil, err
-		}
-	}
-	s, err := d.sketch(labels, d.Separator)
-	if err != nil {
-		return nil, err
-	}
-	m, err := d.machine(s, starts)
-	if !errors.As(err, new(nondeterminism)) {
-		return m, err
-	}
-	if d.Determinize && d.Kind == automata.DFA {
-		return d.determinize(ctx, s, starts)
-	}
-	if whole, _ := d.sketch(labels, NoSeparator); d.Separator == "" && whole != nil {
-		if _, unsplit := d.machine(whole, starts); unsplit == nil {
-			err = fmt.Errorf("%w; if its commas are part of symbols, pass --separator %s", err, NoSeparator)
-		}
-	}
-	return nil, err
+// A convention is a way in which people and tools write an input that is not one symbol.
+type convention struct {
+	read  reader
+	scope scope
+	// doubt continues "the label X" where that is doubtful, and names the flags that settle it.
+	doubt string
 }
 
-func (d *drawing) guessKind(labels []string) (automata.Kind, error) {
-	accepting := d.statesWhere(accepting)
-	hasOutput := func(label string) bool { return label != "/" && strings.ContainsAny(label, "/"+dot.Divider) }
-	with, without := slices.IndexFunc(labels, hasOutput), slices.IndexFunc(labels, func(label string) bool { return !hasOutput(label) })
-	if with >= 0 {
-		// One double ring marks a Mealy machine's start, unless an arrow disagrees.
-		pointed := d.pointed()
-		if without < 0 && (accepting == nil || len(accepting) == 1 && (len(pointed) == 0 || pointed[0] == accepting[0])) {
-			return automata.Mealy, nil
-		}
-		but := "there are accepting states"
-		if without >= 0 {
-			but = fmt.Sprintf("%.40q has none", labels[without])
-		}
-		return 0, problemAt(d.edges[with].Offset, "the label %.40q seems to have an output, but %s: choose with --kind mealy, dfa or moore", labels[with], but)
+// A scope says where a convention is looked for.
+type scope uint8
+
+const (
+	inAnyMachine   scope = iota
+	inWholeLabels        // under [NoSeparator] too
+	unlessComplete       // where every state has every input, an odd one is only an odd name
+)
+
+// A reader says whether an input follows a convention and, if that is plain, what it means.
+type reader func(l *lexicon, input string) (meaning, verdict)
+
+type verdict uint8
+
+const (
+	unrelated verdict = iota
+	certain
+	doubtful // two readings give different machines
+)
+
+// conventions are tried in order. An input that follows none is a symbol.
+func conventions() []convention {
+	const (
+		mayBeAList = "may be a list: give what divides symbols with --separator, or pass --separator , if it is one symbol"
+		orWildcard = ": if it stands for all other symbols say so with --wildcard, or else pass --literal"
+		orLiteral  = ": --literal makes it a symbol"
+	)
+	return []convention{
+		{readEpsilon, inWholeLabels, ""},
+		{doubtEpsilon, inWholeLabels, "may be an empty move: say so with --epsilon, or pass --epsilon none"},
+		{doubtBits, unlessComplete, "seems to be bit tracks, as MONA writes them, where X or - is either bit" + orLiteral},
+		{readComplement, inAnyMachine, "is a wildcard whose exceptions are unclear" + orWildcard},
+		{wildcardFor(allSymbols, anyPattern), unlessComplete, ""},
+		{wildcardFor(otherSymbols, otherPattern), unlessComplete, ""},
+		{doubtWildcard, unlessComplete, "may be a wildcard" + orWildcard},
+		{readRange, inAnyMachine, fmt.Sprint("is a range that is unclear, or has over ", maxRange, " symbols", orLiteral)},
+		{doubtNegation, inAnyMachine, "seems to be a Boolean guard, or a negated symbol" + orWildcard},
+		{doubtPattern(booleanPattern), unlessComplete, "seems to be a Boolean guard, which Nerode does not support" + orLiteral},
+		{readClass, unlessComplete, "may be a guard, or a class of characters" + orLiteral},
+		{doubtPattern(guardPattern), unlessComplete, "seems to have a guard, which Nerode does not support" + orLiteral},
+		{doubtPattern(regexPattern), unlessComplete, "seems to be a regular expression" + orLiteral},
+		{listOf(" | ", always), inAnyMachine, "is a list with a part that is not a plain symbol" + orLiteral},
+		{listOf("|", usually), inAnyMachine, mayBeAList},
+		{listOf(";", usually), inAnyMachine, mayBeAList},
+		{listOf(" or ", usually), inAnyMachine, mayBeAList},
+		{listOf("+", seldom), inAnyMachine, mayBeAList},
+		{listOf(" ", seldom), inAnyMachine, mayBeAList},
+		{doubtPattern(setPattern), unlessComplete, "may be a set of symbols" + orLiteral},
+		{doubtSpelling, unlessComplete, "may be several symbols, side by side or one after another" + orLiteral},
 	}
-	split := d.statesWhere(func(n dot.Node) bool { _, ok := stateOutput(n); return ok })
-	switch {
-	case len(split) == len(d.states) && len(split) > 0:
-		return automata.Moore, nil
-	case accepting != nil:
-		return automata.DFA, nil
-	}
-	const digits = "0123456789"
-	numbered := func(name string) string { return name[len(strings.TrimRight(name, digits)):] }
-	for _, n := range d.states {
-		if label := nodeLabel(n); label != "" && label != n.ID && (numbered(label) == "" || numbered(label) != numbered(n.ID)) {
-			return 0, problemAt(n.Offset, "no state accepts, and the label %.40q of %q may be an output or a name: choose with --kind moore or dfa", label, n.ID)
-		}
-	}
-	return automata.DFA, nil
 }
 
-// stateOutput finds the output in "name|out" or "name / out", or else returns the
-// whole label.
-func stateOutput(n dot.Node) (output string, found bool) {
-	label := nodeLabel(n)
-	if label == n.ID {
-		return label, false
+var (
+	epsilonPattern = regexp.MustCompile(`^[<(\[$]?(ε|ɛ|ϵ|Ɛ|є|𝜀|𝜖|𝛆|λ|Λ|𝜆|(?i:\\?(eps|epsilon|varepsilon|lambda)))[>)\]$]?$|^(""|'')$`)
+	// An internal action is an empty move in any drawing. The rarer spellings are ordinary symbols, but for an NFA.
+	internalPattern    = regexp.MustCompile(`^(τ|(?i:tau|<empty>)|∈)$`)
+	rareEpsilonPattern = regexp.MustCompile(`^([eE $#&_~@∅€-]|(?i:empty|nil|null|none|ep|lam))$`)
+
+	anyPattern   = regexp.MustCompile(`^(Σ|∑|𝚺|𝛴|(?i:\\?sigma|any|anything|any (char|character|symbol|input)))$`)
+	otherPattern = regexp.MustCompile(`(?i)^[<(\[]?(else|others?|otherwise|(any|all) others?|(anything|everything) else)[>)\]]?$`)
+
+	negationPattern = regexp.MustCompile(`^(?:!=|≠|[!¬~^]|(?i:not|except|all but) )\s*(.+)$`)
+	booleanPattern  = regexp.MustCompile(`\S ?(&&|\|\||∧|∨) ?\S|\S & \S|\w&[!¬]|^[!¬]\w+ ?[&|]|[&|] ?[!¬]\w|^[!¬]\(`)
+	guardPattern    = regexp.MustCompile(`\S\s+\[.+\]$|\w\[.*[<>=!].*\]$|^\[.+\]\s*\w|\w\s*(:=|[=!<>]=|[≤≥])\s*[\w-]|^\w+\s*[<>]\s*-?\w+$`)
+	regexPattern    = regexp.MustCompile(`^(\pL|\d)\*$|^(\(.+\)|\[.+\])[*+?]$|^\(.+\|.+\)$|^\.[*+]$`)
+	setPattern      = regexp.MustCompile(`^\{.+,.+\}$`)
+)
+
+func doubtIf(isDoubtful bool) (meaning, verdict) {
+	if isDoubtful {
+		return meaning{}, doubtful
 	}
-	for _, divider := range [...]string{dot.Divider, "|", " / ", "/"} {
-		if name, output, found := strings.Cut(label, divider); found {
-			if divider == "|" && strings.HasPrefix(name, "{") { // a record's label in another shape
-				output = strings.TrimSuffix(output, "}")
-			}
-			return strings.TrimSpace(strings.ReplaceAll(output, dot.Divider, "|")), true
-		}
-	}
-	return label, false
+	return meaning{}, unrelated
 }
 
-var epsilons = []string{"ε", "ɛ", "ϵ", "λ", "eps", "epsilon", "<eps>"}
-
-func (d *drawing) sketch(labels []string, separator string) (*sketch, error) {
-	s := &sketch{moves: make([]move, 0, len(labels))}
-	for _, n := range d.states {
-		if s.names = append(s.names, strings.Clone(n.ID)); d.Kind == automata.Moore {
-			output, _ := stateOutput(n)
-			s.outputs = append(s.outputs, output)
-		}
-	}
-	// LearnLib's "in / out" allows a slash in the input. AALpy's "in/out" doesn't.
-	slash := " / "
-	if slices.ContainsFunc(labels, func(label string) bool { return !strings.Contains(label+" ", slash) }) {
-		slash = "/"
-	}
-	for i, e := range d.edges {
-		pairs := []string{labels[i]}
-		if d.Kind == automata.Mealy {
-			pairs = splitPairs(labels[i], separator)
-		}
-		for _, pair := range pairs {
-			inputs, output, ok := strings.ReplaceAll(pair, dot.Divider, "\n"), "", true
-			if d.Kind == automata.Mealy {
-				if inputs, output, ok = cutOutput(pair, slash, separator); !ok {
-					return nil, problemAt(e.Offset, "the label %.40q has no output, which a Mealy machine writes as input/output", labels[i])
-				}
-			}
-			for _, input := range splitSymbols(inputs, separator) {
-				switch {
-				case input == "":
-					return nil, problemAt(e.Offset, "the label %.40q has an empty symbol: say what divides symbols with --separator, or pass --separator %s", labels[i], NoSeparator)
-				case d.Kind == automata.DFA && slices.Contains(epsilons, input):
-					s.add(e, automata.None, output)
-				default:
-					s.add(e, s.symbol(input), output)
-				}
-			}
-		}
-	}
-	return s, nil
+func doubtPattern(pattern *regexp.Regexp) reader {
+	return func(_ *lexicon, input string) (meaning, verdict) { return doubtIf(pattern.MatchString(input)) }
 }
 
-// splitPairs divides "a/0, b/1", but not "a/0, 1" or "a, b/0".
-func splitPairs(label, separator string) []string {
-	if strings.Contains(label, dot.Divider) {
-		return slices.DeleteFunc(strings.Split(label, "\n"), func(row string) bool { return strings.TrimSpace(row) == "" })
+func readEpsilon(l *lexicon, input string) (meaning, verdict) {
+	if l.Epsilon != "" || !epsilonPattern.MatchString(input) {
+		return meaning{}, unrelated
 	}
-	if separator == NoSeparator || strings.Count(label, "/") < 2 {
-		return []string{label}
-	}
-	for _, pairs := range [][]string{strings.Split(label, "\n"), splitSymbols(label, separator)} {
-		if len(pairs) > 1 && !slices.ContainsFunc(pairs, func(pair string) bool { return !strings.Contains(pair, "/") }) {
-			return pairs
-		}
-	}
-	return []string{label}
+	return meaning{isEpsilon: true}, certain
 }
 
-// cutOutput divides "in/out", and the HTML forms: the cells in, / and out, and
-// the lines "in1 | in2" and out.
-func cutOutput(pair, slash, separator string) (inputs, output string, ok bool) {
-	inputs, output, ok = strings.Cut(pair, dot.Divider)
-	if !ok {
-		inputs, output, ok = strings.Cut(pair+" ", slash)
-		return inputs, strings.TrimSpace(output), ok
+func doubtEpsilon(l *lexicon, input string) (meaning, verdict) {
+	if l.Epsilon != "" || l.Kind != automata.DFA {
+		return meaning{}, unrelated
 	}
-	if middle, last, found := strings.Cut(output, dot.Divider); found && strings.TrimSpace(middle) == "/" {
-		output = last
-	}
-	if separator == "" {
-		inputs = strings.ReplaceAll(inputs, " | ", "\n")
-	}
-	return inputs, strings.TrimSpace(strings.ReplaceAll(output, dot.Divider, "\n")), true
+	isFifthLetter := input == "e" && l.has("d") || input == "E" && l.has("D")
+	needsASpelling := l.Determinize && !l.hasEpsilon && !isFifthLetter
+	return doubtIf(internalPattern.MatchString(input) || needsASpelling && rareEpsilonPattern.MatchString(input))
 }
 
-// splitSymbols divides a list at the separator or, by default, at line breaks and
-// at commas outside brackets.
-func splitSymbols(list, separator string) (symbols []string) {
-	if len(list) > 1 {
-		list = strings.TrimSpace(list)
-	}
-	switch {
-	case separator == NoSeparator || len(list) == 1:
-		return []string{list}
-	case separator != "":
-		symbols = strings.Split(list, separator)
-	default:
-		list = strings.ReplaceAll(list, ",\n", "\n")
-		start := 0
-		for i := 0; i < len(list); i++ {
-			if c := list[i]; c == ',' || c == '\n' {
-				symbols, start = append(symbols, list[start:i]), i+1
-			} else if c == '(' || c == '[' || c == '{' {
-				i += bracketed(list[i:])
-			}
+// doubtBits finds the columns of MONA, and the cubes of hardware tools.
+func doubtBits(l *lexicon, _ string) (meaning, verdict) { return doubtIf(l.areBits && l.hasDontCare) }
+
+func wildcardFor(kind wildcard, spelling *regexp.Regexp) reader {
+	return func(_ *lexicon, input string) (meaning, verdict) {
+		if !spelling.MatchString(input) {
+			return meaning{}, unrelated
 		}
-		symbols = append(symbols, list[start:])
+		return meaning{wildcard: kind}, certain
 	}
-	for i := range symbols {
-		symbols[i] = strings.TrimSpace(symbols[i])
-	}
-	return symbols
 }
 
-// bracketed returns the index of the bracket that closes the first one, if that
-// is near. It returns 0 if the first is a symbol by itself, as in "(, )".
-func bracketed(text string) int {
-	if rest := strings.TrimSpace(text[1:]); strings.HasPrefix(rest, ",") {
-		return 0
+// doubtWildcard takes a star or a dot for itself where there is other punctuation.
+func doubtWildcard(l *lexicon, input string) (meaning, verdict) {
+	switch strings.ToLower(input) {
+	case "*":
+		return doubtIf(l.punctuationMarks == 1)
+	case ".", "?", "_":
+		return doubtIf(l.punctuationMarks == 1 && l.isLoop[input] && (input != "_" || l.words == 0 && !l.has("a-z")))
 	}
-	const reach = 1000
-	for i, depth := 0, 0; i < min(len(text), reach); i++ {
-		if strings.IndexByte("([{", text[i]) >= 0 {
-			depth++
-		} else if strings.IndexByte(")]}", text[i]) >= 0 {
-			if depth--; depth == 0 {
-				return i
-			}
+	return doubtIf(strings.EqualFold(input, "default"))
+}
+
+var complementPattern = regexp.MustCompile(`^\[\^(.+)\]$|^(?:Σ|∑|Sigma)(?:\s*[-−–∖\\]\s*|\s+|\s*\{)\{?(.+?)\}?$`)
+
+// readComplement reads "[^ab]" and "Σ - {a, b}".
+func readComplement(l *lexicon, input string) (meaning, verdict) {
+	match := complementPattern.FindStringSubmatch(input)
+	if match == nil {
+		return meaning{}, unrelated
+	}
+	if match[2] != "" {
+		return meaning{wildcard: allSymbols, except: splitSymbols(match[2], "")}, certain
+	}
+	except, isClear := classMembers(match[1])
+	if !isClear || l.words > 0 || len(match[1]) > 1 && strings.Contains(match[1], ",") {
+		return meaning{}, doubtful
+	}
+	return meaning{wildcard: allSymbols, except: except}, certain
+}
+
+// doubtNegation lets "!a" be a symbol where "?a" shows it to be a message that is sent.
+func doubtNegation(l *lexicon, input string) (meaning, verdict) {
+	match := negationPattern.FindStringSubmatch(input)
+	isName := l.hasReceive || l.isComplete && l.Kind == automata.Mealy
+	return doubtIf(match != nil && !isName && (l.has(match[1]) || isCharacter(match[1])))
+}
+
+// readClass reads "[abc]". A word in brackets is a guard.
+func readClass(l *lexicon, input string) (meaning, verdict) {
+	inner, isBracketed := inBrackets(input)
+	if !isBracketed || strings.Contains(inner, ",") { // "[0, 1]" is a tuple
+		return meaning{}, unrelated
+	}
+	members, isClear := classMembers(inner)
+	isWord := strings.ContainsFunc(inner, unicode.IsLetter) && !l.hasAll(members) && !isRun(members)
+	hasRepeats := len(slices.Compact(slices.Sorted(slices.Values(members)))) < len(members)
+	if !isClear || isWord || hasRepeats {
+		return meaning{}, doubtful
+	}
+	return meaning{symbols: members}, certain
+}
+
+// A likelihood says how often a separator divides a list, rather than the words of one name.
+type likelihood uint8
+
+const (
+	always likelihood = iota
+	usually
+	seldom
+)
+
+func listOf(separator string, isList likelihood) reader {
+	return func(l *lexicon, input string) (meaning, verdict) {
+		if l.Separator != "" || !strings.Contains(input, separator) || strings.ContainsAny(input, "([{") && isList != always {
+			return meaning{}, unrelated
 		}
+		parts := splitSymbols(input, separator)
+		if len(parts) < 2 || slices.Contains(parts, "") || isList != always && l.isBeside(input, parts) {
+			return meaning{}, unrelated
+		}
+		areShort, areKnown := areCharacters(parts), l.hasAll(parts)
+		switch {
+		case isList == always, areShort && (isList == usually || areKnown):
+			return l.union(parts)
+		case l.isComplete && l.Kind == automata.Mealy:
+			return meaning{}, unrelated
+		}
+		return doubtIf(isList == usually || areKnown || areShort)
 	}
-	return 0
+}
+
+// union reads the parts of a list.
+func (l *lexicon) union(parts []string) (all meaning, _ verdict) {
+	for _, part := range parts {
+		m, err := l.meaning(part)
+		if err != nil || m.wildcard != noWildcard {
+			return meaning{}, doubtful
+		}
+		all.symbols = append(all.symbols, m.symbols...)
+		all.isEpsilon = all.isEpsilon || m.isEpsilon
+	}
+	return all, certain
+}
+
+// doubtSpelling finds "ab" among "a" and "b".
+func doubtSpelling(l *lexicon, input string) (meaning, verdict) {
+	letters := strings.Split(input, "")
+	return doubtIf(wordPattern.MatchString(input) && l.hasAll(letters) && !l.isBeside(input, letters))
 }

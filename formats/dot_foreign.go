@@ -6,13 +6,11 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-
-	"github.com/nerode/nerode/formats/internal/dot"
 )
 
 var (
 	stackLabel = regexp.MustCompile(`/\s*(push|pop)\(|^[^,/()]+,[^/]*(→|->)|^[^,/()]+(→|->).*,\s*[LRS]$`)
-	rangeLabel = regexp.MustCompile(`^(\S-\S|\[.*\S-\S.*\]|('.+'|-?\d+)\.\.('.+'|-?\d+)|\S\.\.\S)$`)
+	omegaTitle = regexp.MustCompile(`(?i)b(ü|ue?|&uuml;)chi|rabin|streett|\[parity|\b(inf|fin)\(|ω-|omega-`)
 	countLabel = regexp.MustCompile(`#\d+\s+fin:`)
 )
 
@@ -21,6 +19,9 @@ var (
 func (d *drawing) refuseForeign(labels []string) error {
 	refuse := func(offset int, label, what string) error {
 		return problemAt(offset, "the label %.40q shows %s, which Nerode does not support (--kind reads such labels as plain text)", label, what)
+	}
+	if omegaTitle.MatchString(d.title) {
+		return refuse(0, d.title, "a Büchi or other automaton on infinite words")
 	}
 	for _, arrow := range d.arrows {
 		if edgeLabel(arrow) == "IN" {
@@ -52,12 +53,13 @@ func (d *drawing) refuseForeign(labels []string) error {
 			return refuse(d.edges[i].Offset, label, "an OpenFst transducer, or weights in a tropical or other semiring")
 		case stackLabel.MatchString(label):
 			return refuse(d.edges[i].Offset, label, "a pushdown or Turing machine")
-		case !strings.ContainsAny(label, "/"+dot.Divider) && slices.ContainsFunc(splitSymbols(label, d.Separator), rangeLabel.MatchString):
-			return refuse(d.edges[i].Offset, label, "a range of symbols")
 		}
 	}
 	return nil
 }
+
+// roundingSlack lets probabilities that were rounded to two places still add up to one.
+const roundingSlack = 0.05
 
 // stochastic names the kind of model if every label ends in a probability, and
 // those of each state and input add up to one, or some input has several.
@@ -87,7 +89,7 @@ func (d *drawing) stochastic(labels []string) string {
 		whole = whole && (label == "0" || label == "1")
 	}
 	for _, total := range totals {
-		if math.Abs(total-1) > 0.05 && !branches {
+		if math.Abs(total-1) > roundingSlack && !branches {
 			return ""
 		}
 	}

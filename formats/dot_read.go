@@ -1,7 +1,6 @@
 package formats
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -18,16 +17,15 @@ type drawing struct {
 	states []dot.Node
 	edges  []dot.Edge // between states, by their index in states
 	arrows []dot.Edge // from marks to states
+	exits  []int      // the states with an arrow to a mark
+	title  string
 }
 
 func readDOT(ctx context.Context, source string, o ReadOptions) (automata.Automaton, error) {
-	g, err := dot.Parse(source, "label", "shape", "style", "color", "peripheries", "dir", "is_start", "is_final",
+	g, err := dot.Parse(source, "label", "xlabel", "taillabel", "headlabel", "shape", "style", "color", "peripheries", "dir", "is_start", "is_final",
 		keyKind, keyAlphabet, keyField, keyName, keyInput, keyOutput)
 	if err != nil {
 		return nil, err
-	}
-	if o.Note == nil {
-		o.Note = func(string) {}
 	}
 	d := newDrawing(g, o)
 	if _, ours := g.Attributes.Lookup(keyKind); ours {
@@ -67,16 +65,22 @@ func nodeLabel(n dot.Node) string {
 	return label.Shown(n.ID, is(n.Attributes, "shape", "record", "mrecord"))
 }
 
-func edgeLabel(e dot.Edge) string {
-	label, _ := e.Lookup("label")
-	return label.Shown("", false)
+// labelAttribute returns the text that is drawn along an edge, or else at one of its ends.
+func labelAttribute(e dot.Edge) dot.Text {
+	for _, name := range [...]string{"label", "xlabel", "taillabel", "headlabel"} {
+		if label, _ := e.Lookup(name); label.Value != "" {
+			return label
+		}
+	}
+	return dot.Text{}
 }
 
-// newDrawing takes a node for a mark if no edge enters it, and either its edges
-// have no labels, or it is faint while some other node is not.
-func newDrawing(g *dot.Graph, o ReadOptions) *drawing {
-	edges := make([]dot.Edge, 0, len(g.Edges))
-	for _, e := range g.Edges {
+func edgeLabel(e dot.Edge) string { return labelAttribute(e).Shown("", false) }
+
+// directed returns the edges that are drawn, each in the direction of its arrow.
+func directed(all []dot.Edge) []dot.Edge {
+	edges := make([]dot.Edge, 0, len(all))
+	for _, e := range all {
 		back := e
 		back.From, back.To = e.To, e.From
 		switch {
@@ -89,25 +93,77 @@ func newDrawing(g *dot.Graph, o ReadOptions) *drawing {
 			edges = append(edges, e)
 		}
 	}
-	uses := make([]struct{ entered, left, labelled bool }, len(g.Nodes))
+	return edges
+}
+
+// A nodeUse says what kinds of edge enter and leave a node.
+type nodeUse struct{ entered, left, enteredOnSymbol, leftOnSymbol bool }
+
+func nodeUses(nodes []dot.Node, edges []dot.Edge) []nodeUse {
+	uses := make([]nodeUse, len(nodes))
 	for _, e := range edges {
-		uses[e.To].entered, uses[e.From].left = true, true
-		uses[e.From].labelled = uses[e.From].labelled || strings.TrimSpace(e.Get("label")) != "" || e.Get(keyInput) != ""
-	}
-	someSolid := slices.ContainsFunc(g.Nodes, func(n dot.Node) bool { return !faint(n) })
-	d, index := &drawing{ReadOptions: o, states: g.Nodes[:0]}, make([]int, len(g.Nodes))
-	for i, n := range g.Nodes {
-		use := uses[i]
-		if n.ID == unresolvedID || !use.entered && (use.left && !use.labelled || someSolid && faint(n) || strings.HasPrefix(n.ID, startPrefix)) {
-			index[i] = automata.None
-			continue
+		label := labelAttribute(e).Value
+		hasSymbol := strings.TrimSpace(label) != "" || e.Get(keyInput) != ""
+		hasSpace := label == " " && !faint(nodes[e.From]) && !faint(nodes[e.To])
+		from, to := &uses[e.From], &uses[e.To]
+		from.left = true
+		to.entered = true
+		if hasSymbol || hasSpace {
+			from.leftOnSymbol = true
+			to.enteredOnSymbol = true
 		}
-		index[i], d.states = len(d.states), append(d.states, n)
 	}
-	d.edges = edges[:0]
+	return uses
+}
+
+// marks finds the nodes that are no states: the tails of start arrows, the heads of exit
+// arrows, and captions.
+func marks(nodes []dot.Node, uses []nodeUse) []bool {
+	// Where states are drawn faintly, that says nothing of a node with a symbol on its edge.
+	hasSolid, hasFaintState := false, false
+	for i, n := range nodes {
+		hasSolid = hasSolid || !faint(n)
+		hasFaintState = hasFaintState || faint(n) && uses[i].enteredOnSymbol && uses[i].leftOnSymbol
+	}
+	isMark := make([]bool, len(nodes))
+	for i, n := range nodes {
+		use := uses[i]
+		switch {
+		case n.ID == unresolvedID:
+			isMark[i] = true
+		case use.entered:
+			isMark[i] = hasSolid && faint(n) && !use.left && !use.enteredOnSymbol
+		case strings.HasPrefix(n.ID, startPrefix):
+			isMark[i] = true
+		case use.leftOnSymbol:
+			isMark[i] = hasSolid && faint(n) && (!hasFaintState || is(n.Attributes, "shape", "point") || nodeLabel(n) == "")
+		default:
+			isMark[i] = hasSolid && faint(n) || use.left && !accepting(n)
+		}
+	}
+	return isMark
+}
+
+func newDrawing(g *dot.Graph, o ReadOptions) *drawing {
+	edges := directed(g.Edges)
+	isMark := marks(g.Nodes, nodeUses(g.Nodes, edges))
+	d := &drawing{ReadOptions: o, title: g.Attributes.Get("label"), edges: edges[:0]}
+	index := make([]int, len(g.Nodes))
+	for i, n := range g.Nodes {
+		index[i] = automata.None
+		if !isMark[i] {
+			index[i] = len(d.states)
+			d.states = append(d.states, n)
+		}
+	}
 	for _, e := range edges {
-		switch e.From, e.To = index[e.From], index[e.To]; {
+		isUnresolved := g.Nodes[e.To].ID == unresolvedID
+		e.From = index[e.From]
+		e.To = index[e.To]
+		switch {
+		case isUnresolved || e.From == automata.None && e.To == automata.None:
 		case e.To == automata.None:
+			d.exits = append(d.exits, e.From)
 		case e.From == automata.None:
 			d.arrows = append(d.arrows, e)
 		default:
@@ -126,149 +182,27 @@ func (d *drawing) statesWhere(test func(dot.Node) bool) (found []int) {
 	return found
 }
 
-// pointed returns the states that the file plainly declares to be starts.
-func (d *drawing) pointed() []int {
-	starts := d.statesWhere(func(n dot.Node) bool { return is(n.Attributes, "is_start", "true") })
-	for _, arrow := range d.arrows {
-		starts = append(starts, arrow.To)
-	}
-	slices.Sort(starts)
-	return slices.Compact(starts)
+// acceptingStates returns the states that are drawn as accepting, or have an exit arrow.
+func (d *drawing) acceptingStates() []int {
+	states := append(d.statesWhere(accepting), d.exits...)
+	slices.Sort(states)
+	return slices.Compact(states)
 }
 
-func (d *drawing) bold() []int {
-	return d.statesWhere(func(n dot.Node) bool { return strings.Contains(n.Get("style"), "bold") })
-}
-
-// starts returns one state, or several if arrows point at several.
-func (d *drawing) starts() ([]int, error) {
-	if len(d.states) == 0 {
-		return nil, problemAt(0, "the graph has no states")
-	}
-	if d.Start != "" {
-		named := d.statesWhere(func(n dot.Node) bool { return n.ID == d.Start })
-		if named == nil {
-			return nil, fmt.Errorf("the start %q is not the node id of a state", d.Start)
-		}
-		return named, nil
-	}
-	if pointed := d.pointed(); len(pointed) > 0 {
-		return pointed, nil
-	}
-	marked := d.statesWhere(func(n dot.Node) bool {
-		return d.Kind != automata.DFA && (is(n.Attributes, "color", "red", "#ff0000") || d.Kind == automata.Mealy && accepting(n))
-	})
-	if marked == nil {
-		marked = d.bold()
-	}
-	switch {
-	case len(marked) == 1:
-		return marked, nil
-	case len(marked) > 1 && len(marked) < len(d.states):
-		return nil, problemAt(d.states[marked[1]].Offset, "both %q and %q are marked as a start would be: choose one with --start", d.states[marked[0]].ID, d.states[marked[1]].ID)
-	}
-	d.Note(fmt.Sprintf("no start is marked, so it is the first node, %q (--start chooses another)", d.states[0].ID))
-	return []int{0}, nil
-}
-
-// A move is one symbol of an edge.
-type move struct {
-	automata.Move
-	output string
-	offset int
-}
-
-// A sketch is a machine that has yet to be found deterministic.
-type sketch struct {
-	names   []string
-	outputs []string // of a Moore machine's states
-	symbols []string
-	index   map[string]int
-	moves   []move
-}
-
-func (s *sketch) symbol(name string) int {
-	a, known := s.index[name]
-	if !known {
-		if s.index == nil {
-			s.index = map[string]int{}
-		}
-		a, s.symbols = len(s.symbols), append(s.symbols, strings.Clone(name))
-		s.index[name] = a
-	}
-	return a
-}
-
-func (s *sketch) add(e dot.Edge, symbol int, output string) {
-	s.moves = append(s.moves, move{automata.Move{From: e.From, Symbol: symbol, To: e.To}, output, e.Offset})
-}
-
-// A nondeterminism is an error that [ReadOptions] Determinize cures in a DFA.
-type nondeterminism struct{ error }
-
-func (n nondeterminism) Unwrap() error { return n.error }
-
-func (d *drawing) nondeterministic(offset int, format string, args ...any) error {
-	what := "a nondeterministic " + d.Kind.String() + " machine, which Nerode does not support"
-	if d.Kind == automata.DFA {
-		what = "an NFA (nondeterministic), which --determinize turns into a DFA"
-	}
-	return nondeterminism{problemAt(offset, "%s: this is %s", fmt.Sprintf(format, args...), what)}
-}
-
+// machine completes a sketch with what the nodes show, and builds it.
 func (d *drawing) machine(s *sketch, starts []int) (*automata.Machine, error) {
-	alphabet, err := automata.NewAlphabet(s.symbols...)
-	if err = cmp.Or(err, checkTable(len(d.states), len(s.symbols))); err != nil {
-		return nil, err
-	}
-	if len(starts) > 1 {
-		return nil, d.nondeterministic(d.states[starts[1]].Offset, "both %q and %q are starts (--start chooses one)", s.names[starts[0]], s.names[starts[1]])
-	}
-	t := automata.Table{Alphabet: alphabet, States: len(d.states), Names: s.names, Start: starts[0]}
-	t.Next = slices.Repeat([]int{automata.None}, t.States*alphabet.Len())
-	outputs := s.outputs
-	if d.Kind == automata.Mealy {
-		outputs = make([]string, len(t.Next))
-	}
-	for _, m := range s.moves {
-		i := m.From*alphabet.Len() + m.Symbol
-		switch {
-		case m.Symbol == automata.None:
-			return nil, d.nondeterministic(m.offset, "state %q has an ε-edge", s.names[m.From])
-		case t.Next[i] != automata.None && (t.Next[i] != m.To || d.Kind == automata.Mealy && outputs[i] != m.output):
-			return nil, d.nondeterministic(m.offset, "state %q has two transitions on %q", s.names[m.From], s.symbols[m.Symbol])
-		case d.Kind == automata.Mealy:
-			outputs[i] = m.output
-		}
-		t.Next[i] = m.To
-	}
-	switch d.Kind {
-	case automata.DFA:
-		return automata.NewDFA(t, d.accepting())
-	case automata.Moore:
-		return automata.NewMoore(t, outputs)
-	case automata.Mealy:
-		return automata.NewMealy(t, outputs)
-	}
-	return automata.NewSemiautomaton(t)
+	d.complete(s, starts, d.acceptingStates())
+	return s.machine()
 }
 
-func (d *drawing) accepting() []bool {
-	flags := make([]bool, len(d.states))
-	for q, n := range d.states {
-		flags[q] = accepting(n)
+func (d *drawing) complete(s *sketch, starts, accepting []int) {
+	s.kind = d.Kind
+	s.starts = starts
+	s.accepting = make([]bool, len(d.states))
+	for _, q := range accepting {
+		s.accepting[q] = true
 	}
-	return flags
-}
-
-func (d *drawing) determinize(ctx context.Context, s *sketch, starts []int) (*automata.Machine, error) {
-	alphabet, err := automata.NewAlphabet(s.symbols...)
-	if err != nil {
-		return nil, err
+	for _, n := range d.states {
+		s.offsets = append(s.offsets, n.Offset)
 	}
-	nfa := automata.NFA{Alphabet: alphabet, Starts: starts, Accepting: d.accepting()}
-	for _, m := range s.moves {
-		nfa.Moves = append(nfa.Moves, m.Move)
-	}
-	return automata.Determinize(ctx, nfa, maxDeterminized)
 }

@@ -1,5 +1,6 @@
 // Package formats reads and writes automata: Nerode's JSON, Graphviz's DOT in the
-// conventions of many tools, and ALMA's text. docs/formats.md describes them.
+// conventions of many tools, and ALMA's text. It also reads JFLAP's files and regular
+// expressions. docs/formats.md describes them.
 //
 // Reading finds the format from the content. Writing is lossless, and the same
 // automaton always gives the same bytes.
@@ -42,14 +43,15 @@ func ReadFile(ctx context.Context, path string, o ReadOptions) (automata.Automat
 	}
 	a, err := Read(ctx, file, o)
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
+		err = fmt.Errorf("%s: %w", path, err)
 	}
-	return a, nil
+	return a, err
 }
 
 var (
 	errTooLarge = fmt.Errorf("the input passes the limit of %d MB", maxFileSize>>20)
 	jsonStart   = regexp.MustCompile(`^\s*[{\[]`)
+	xmlStart    = regexp.MustCompile(`^\s*<`)
 	dotStart    = regexp.MustCompile(`^(?i)(\s|(//|#).*\n|/\*(?s:.*?)\*/)*(strict|digraph|graph)\b`)
 )
 
@@ -65,7 +67,8 @@ func Read(ctx context.Context, r io.Reader, o ReadOptions) (a automata.Automaton
 	if _, err := io.Copy(&buffer, io.LimitReader(decoded(r), maxFileSize+1)); err != nil {
 		return nil, err
 	}
-	switch source := buffer.String(); {
+	source := buffer.String()
+	switch {
 	case len(source) > maxFileSize:
 		return nil, errTooLarge
 	case strings.TrimSpace(source) == "":
@@ -79,13 +82,17 @@ func Read(ctx context.Context, r io.Reader, o ReadOptions) (a automata.Automaton
 		a, err = readJSONOrCase(source)
 	case dotStart.MatchString(source):
 		a, err = readDOT(ctx, source, o)
-		if placed, ok := errors.AsType[*dot.Error](err); ok {
-			err = located(source, placed.Offset, err)
-		}
+	case xmlStart.MatchString(source):
+		a, err = readJFLAP(ctx, source, o)
 	default:
 		a, err = readALMA(source)
 	}
+	if placed, ok := errors.AsType[*dot.Error](err); ok {
+		err = located(source, placed.Offset, err)
+	}
 	switch {
+	case errors.Is(err, ErrNoAccepting):
+		return a, err
 	case err != nil:
 		return nil, err
 	case o.Kind != 0 && a.Kind() != o.Kind:

@@ -37,11 +37,11 @@ var readings = [][2]string{
 		busy -> idle [label=<<table><tr><td>PUT(k,v)</td><td>/</td><td>OK&amp;DONE</td></tr></table>>]
 		idle -> busy [label="GET / err / closed"] }`, "mealy >busy; idle GET→err / closed busy; busy PUT(k,v)→OK&DONE idle"},
 	{`DiGraph G { a:n -> b:p:s -> a [label="x" + "y"] {} } // the end`, "dfa >a; a xy b; b xy a"},
-	{"# 1\n/* } */ digraph { edge [label=x] {a b} -> c; subgraph s { edge [label=y] c -> a } c -> c }", "dfa >a; a x c; b x c; c x c; c y a"},
+	{"# 1\n/* } */ digraph { edge [label=x] {a b} -> c; subgraph s { edge [label=y] c -> a } c -> c }", "dfa >b; a x c; b x c; c x c; c y a"},
 	{`digraph { subgraph s { node [shape=doublecircle] a } b subgraph s { c } a -> b -> c [label=1] }`, "dfa >a (a) (c); a 1 b; b 1 c"},
 	{`digraph { a -> a [label=0] a -> a [label=1] }`, "dfa >a; a 0 a; a 1 a"},
 	{`strict digraph { a -> a [label=x] a -> a [label=y] }`, "dfa >a; a y a"},
-	{`digraph { a -> b [label=x, dir=back] a -> b [style=invis] }`, "dfa >a; b x a"},
+	{`digraph { a -> b [label=x, dir=back] a -> b [style=invis] }`, "dfa >b; b x a"},
 	{`digraph { node [shape=plaintext] a -> b [label="é\n日本"] b [peripheries=2] }`, "dfa >a (b); a é b; a 日本 b"},
 	{`digraph { a -> a [label="(, ), f(1,2)"] a -> b [label=","] a -> b [label="/"] }`, "dfa >a; a ( a; a ) a; a f(1,2) a; a , b; a / b"},
 	{`digraph { a -> b [label="x/0, y/1"] b -> a [label="x, y/0, 1"] }`, "mealy >a; a x→0 b; a y→1 b; b x→0, 1 a; b y→0, 1 a"},
@@ -53,7 +53,7 @@ var readings = [][2]string{
 func TestDOTConventions(t *testing.T) {
 	for _, c := range readings {
 		for _, variant := range []string{c[0], "\ufeff" + strings.ReplaceAll(c[0], "\n", "\r\n"), must(unicode.UTF16(unicode.BigEndian, unicode.UseBOM).NewEncoder().String(c[0]))} {
-			a, err := formats.Read(t.Context(), strings.NewReader(variant), formats.ReadOptions{})
+			a, err := formats.Read(t.Context(), strings.NewReader(variant), formats.ReadOptions{Accepting: []string{formats.NoStates}})
 			if err != nil {
 				t.Fatalf("%s: %v", c[0], err)
 			}
@@ -80,6 +80,7 @@ func TestOptionsSettleAmbiguity(t *testing.T) {
 		if _, err := formats.Read(t.Context(), strings.NewReader(c.source), formats.ReadOptions{}); err == nil || !strings.Contains(err.Error(), c.flag) {
 			t.Errorf("%s: got the error %v, want one that names %s", c.source, err, c.flag)
 		}
+		c.options.Accepting = []string{formats.NoStates}
 		if got := summary(must(formats.Read(t.Context(), strings.NewReader(c.source), c.options))); got != c.want {
 			t.Errorf("%s\n got %s\nwant %s", c.source, got, c.want)
 		}
@@ -107,7 +108,7 @@ var refusals = [][2]string{
 	{`digraph { a -> a [label="0.5"] a -> b [label="0.5"] }`, "Markov chain"},
 	{`digraph { a -> a [label="x:0.3"] a -> b [label="x:0.3"] }`, "MDP"},
 	{`digraph { a -> a [label="x, Z → AZ"] }`, "pushdown"},
-	{`digraph { a -> a [label="0-9"] }`, "range"},
+	{`digraph { a -> a [label="0-999"] }`, "range"},
 	{"digraph " + strings.Repeat("{", 200), "limit of 100 levels"},
 	{`digraph { nerode_kind=picture }`, "tidy picture"},
 	{`{"format": "nerode/2", "shape": 1}`, "unknown version"},

@@ -16,6 +16,7 @@ func convertCommand() *cobra.Command {
 	}
 	in, out := inputFlags(cmd), outputFlags(cmd)
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
+		in.needsOnlyTransitions = out.isOnlyForLooking()
 		a, err := in.read(in.operands(args)[0])
 		if err != nil {
 			return err

@@ -74,6 +74,9 @@ the tests could not be finished.`,
 			if err != nil {
 				return fmt.Errorf("%s: %w", paths[0], err)
 			}
+			if err := out.checkHolds(model.Kind(), problemOf(model).Field, model.Alphabet()); err != nil {
+				return err
+			}
 			box.tester.Seed = seed()
 			return diffSystem(cmd, model, box, out, *asJSON)
 		}

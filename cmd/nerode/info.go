@@ -9,6 +9,7 @@ import (
 
 	"github.com/nerode/nerode/automata"
 	"github.com/nerode/nerode/automata/walk"
+	"github.com/nerode/nerode/formats"
 )
 
 // info holds the figures of an automaton. Those that don't apply stay nil.
@@ -60,6 +61,7 @@ lambda1, mixing time and distances are left out above 1,000 states.`,
 		Args: cobra.ExactArgs(1),
 	}
 	in, asJSON := inputFlags(cmd), jsonFlag(cmd)
+	in.needsOnlyTransitions = true
 	var w walkFlags
 	cmd.Flags().IntVar(&w.steps, "steps", 10, "give the distances from the stationary distribution after this many steps")
 	cmd.Flags().BoolVar(&w.lazy, "lazy", false, "use the walk that stays put on half of its steps")
@@ -80,7 +82,9 @@ lambda1, mixing time and distances are left out above 1,000 states.`,
 		case *automata.Weighted:
 			i.describeWeighted(a)
 		}
-		if a.Kind() != automata.Semiautomaton {
+		if in.lacksAcceptance {
+			i.has("minimal size", formats.ErrNoAccepting)
+		} else if a.Kind() != automata.Semiautomaton {
 			if minimal, err := automata.Minimize(ctx, a); i.has("minimal size", err) {
 				i.MinimalStates = new(minimal.Size())
 			}

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 
 	"github.com/spf13/cobra"
@@ -18,6 +19,9 @@ type input struct {
 
 	argsAreWords     bool // all arguments but the automaton are words, so a pattern comes first
 	boxTakesAlphabet bool // --alphabet also serves a black box, and the command checks its use
+	// needsOnlyTransitions lets a drawing pass that marks no accepting state, and
+	// lacksAcceptance says that one has.
+	needsOnlyTransitions, lacksAcceptance bool
 }
 
 func inputFlags(cmd *cobra.Command) *input {
@@ -64,6 +68,15 @@ func (in *input) noteOn(operand string) func(string) {
 }
 
 func (in *input) readFile(path string) (automata.Automaton, error) {
+	a, err := in.readAsDrawn(path)
+	if in.needsOnlyTransitions && errors.Is(err, formats.ErrNoAccepting) {
+		in.lacksAcceptance = true
+		return a, nil
+	}
+	return a, err
+}
+
+func (in *input) readAsDrawn(path string) (automata.Automaton, error) {
 	o := in.ReadOptions
 	o.Note = in.noteOn(path)
 	if path != "-" {
@@ -71,9 +84,9 @@ func (in *input) readFile(path string) (automata.Automaton, error) {
 	}
 	a, err := formats.Read(in.cmd.Context(), in.cmd.InOrStdin(), o)
 	if err != nil {
-		return nil, fmt.Errorf("standard input: %w", err)
+		err = fmt.Errorf("standard input: %w", err)
 	}
-	return a, nil
+	return a, err
 }
 
 func (in *input) readMachine(path string) (*automata.Machine, error) {

@@ -14,5 +14,9 @@ func readOptionFlags(cmd *cobra.Command, o *formats.ReadOptions) {
 	flags.Lookup("kind").DefValue = ""
 	flags.StringVar(&o.Start, "start", "", "node `id` of the start, where a DOT file leaves it open")
 	flags.StringVar(&o.Separator, "separator", "", "`text` between the symbols of one DOT edge, or none (default: a comma)")
+	flags.StringSliceVar(&o.Accepting, "accepting", nil, "node `ids` of the accepting states, or all or none, where a DOT file marks none")
+	flags.StringVar(&o.Epsilon, "epsilon", "", "the `label` of an empty move in a drawing, or none (default: ε, λ, eps and the like)")
+	flags.StringVar(&o.Wildcard, "wildcard", "", "the `label` that stands for every symbol on which a state has no other edge")
+	flags.BoolVar(&o.Literal, "literal", false, "take a drawing's symbols as written: no ranges, wildcards or guards")
 	flags.BoolVar(&o.Determinize, "determinize", false, "turn an NFA into a DFA of at most a million states")
 }

@@ -161,6 +161,7 @@ func (l *learning) run(args []string) error {
 		err    error
 	)
 	if hasTarget {
+		l.in.needsOnlyTransitions = l.isStatistical() || l.learner == "" && l.impliesOracle(nil)
 		target, err = l.in.read(path)
 		if err != nil {
 			return err

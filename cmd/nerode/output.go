@@ -92,8 +92,12 @@ func (out *output) check(inputs []string) error {
 // mayReplaceInput reports whether the file that is written could be read in place of the input.
 func (out *output) mayReplaceInput() bool {
 	_, rewrites := out.cmd.Annotations[rewritesInput]
-	isOnlyForLooking := out.format.isPicture() || out.format == dotFormat && out.Tidy
-	return rewrites && !isOnlyForLooking && isFile(out.path) && !outfile.IsStream(out.path)
+	return rewrites && !out.isOnlyForLooking() && isFile(out.path) && !outfile.IsStream(out.path)
+}
+
+// isOnlyForLooking reports whether what is written cannot be read back.
+func (out *output) isOnlyForLooking() bool {
+	return out.format.isPicture() || out.format == dotFormat && out.Tidy
 }
 
 // checkHolds refuses a format that cannot hold automata of this kind, field and alphabet.

@@ -40,6 +40,7 @@ func sampleCommand() *cobra.Command {
 		if err := cmp.Or(refuseBlank(cmd, "output"), checkOutput("-o", *path, args...)); err != nil {
 			return err
 		}
+		in.needsOnlyTransitions = true
 		m, err := in.readMachine(in.operands(args)[0])
 		if err == nil {
 			m, err = m.Complete()

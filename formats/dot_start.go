@@ -1,0 +1,164 @@
+package formats
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/nerode/nerode/automata"
+	"github.com/nerode/nerode/formats/internal/dot"
+)
+
+// pointed returns the states that the file plainly declares to be starts.
+func (d *drawing) pointed() []int {
+	starts := d.statesWhere(func(n dot.Node) bool { return is(n.Attributes, "is_start", "true") })
+	for _, arrow := range d.arrows {
+		starts = append(starts, arrow.To)
+	}
+	slices.Sort(starts)
+	return slices.Compact(starts)
+}
+
+func (d *drawing) bold() []int {
+	return d.statesWhere(func(n dot.Node) bool { return strings.Contains(n.Get("style"), "bold") })
+}
+
+// highlighted returns the states that are drawn as some tools draw a start.
+func (d *drawing) highlighted() []int {
+	states := d.statesWhere(func(n dot.Node) bool {
+		return is(n.Attributes, "color", "red", "#ff0000") || d.Kind == automata.Mealy && accepting(n)
+	})
+	if states == nil {
+		states = d.bold()
+	}
+	if len(states) == len(d.states) && len(states) > 1 {
+		return nil
+	}
+	return states
+}
+
+// starts returns one state, or several if arrows point at several.
+func (d *drawing) starts() ([]int, error) {
+	if len(d.states) == 0 {
+		return nil, problemAt(0, "the graph has no states")
+	}
+	if d.Start != "" {
+		named := d.statesWhere(func(n dot.Node) bool { return n.ID == d.Start })
+		if named == nil {
+			return nil, fmt.Errorf("the start %q is not the node id of a state", d.Start)
+		}
+		return named, nil
+	}
+	if pointed := d.pointed(); len(pointed) > 0 {
+		return pointed, nil
+	}
+	highlighted := d.highlighted()
+	switch {
+	case len(highlighted) == 1 && d.Kind == automata.DFA:
+		return highlighted, d.checkHighlighted(highlighted[0])
+	case len(highlighted) == 1:
+		return highlighted, nil
+	case len(highlighted) > 1 && d.Kind != automata.DFA:
+		return nil, d.rivalStarts(highlighted[0], highlighted[1], "both are marked as a start would be")
+	}
+	start, err := d.unmarkedStart()
+	if err != nil {
+		return nil, err
+	}
+	d.note(fmt.Sprintf("no start is marked, so it is the first node that reaches all others, %q (--start chooses another)", d.states[start].ID))
+	return []int{start}, nil
+}
+
+func (d *drawing) rivalStarts(q, r int, why string) error {
+	return problemAt(d.states[r].Offset, "the start may be %q or %q, since %s: choose one with --start", d.states[q].ID, d.states[r].ID, why)
+}
+
+// checkHighlighted doubts a DFA's one red or bold state, since people also draw a sink or an
+// accepting state so.
+func (d *drawing) checkHighlighted(q int) error {
+	isRoot := d.roots()
+	first := slices.Index(isRoot, true)
+	switch {
+	case first < 0 || first == q:
+		return nil
+	case !isRoot[q]:
+		return d.rivalStarts(q, first, "one is marked, and only the other reaches all states")
+	case slices.Equal(d.acceptingStates(), []int{q}):
+		return d.rivalStarts(q, first, "the mark may only say that a state accepts")
+	}
+	return nil
+}
+
+var (
+	startName    = regexp.MustCompile(`(?i)^(start|init|initial|begin)$`)
+	dfaStartName = regexp.MustCompile(`(?i)^[qs]?_?0$`)
+)
+
+// unmarkedStart returns the first state that reaches all others, unless there is a sign that
+// it comes first by accident.
+func (d *drawing) unmarkedStart() (int, error) {
+	isRoot := d.roots()
+	first := slices.Index(isRoot, true)
+	if first < 0 {
+		return 0, problemAt(0, "no start is marked, and no state reaches all others: choose one with --start")
+	}
+	isNamedStart := func(q int) bool {
+		id := d.states[q].ID
+		return isRoot[q] && (startName.MatchString(id) || d.Kind == automata.DFA && dfaStartName.MatchString(id))
+	}
+	for q := first + 1; q < len(d.states) && !isNamedStart(first); q++ {
+		if isNamedStart(q) {
+			return 0, d.rivalStarts(first, q, "none is marked, and one comes first and the other is named as a start")
+		}
+	}
+	// People declare states in groups by their shape, and then draw edges from the start on.
+	i := slices.IndexFunc(d.edges, func(e dot.Edge) bool { return isRoot[e.From] })
+	if i < 0 || d.Kind != automata.DFA {
+		return first, nil
+	}
+	if leader := d.edges[i].From; leader != first && (accepting(d.states[first]) || accepting(d.states[leader])) {
+		return 0, d.rivalStarts(first, leader, "none is marked, and the order of the nodes may only say which accept")
+	}
+	return first, nil
+}
+
+// roots marks the states that reach all others. A node without edges, such as a caption,
+// doesn't count unless there are no edges at all.
+func (d *drawing) roots() []bool {
+	if len(d.edges) == 0 {
+		return slices.Repeat([]bool{true}, len(d.states))
+	}
+	successors, predecessors := make([][]int, len(d.states)), make([][]int, len(d.states))
+	for _, e := range d.edges {
+		successors[e.From] = append(successors[e.From], e.To)
+		predecessors[e.To] = append(predecessors[e.To], e.From)
+	}
+	// If any state reaches all, so does the last from which a search has to start anew.
+	last := automata.None
+	reached := make([]bool, len(d.states))
+	for q := range d.states {
+		if !reached[q] && len(successors[q]) > 0 {
+			last = q
+			markReachable(successors, q, reached)
+		}
+	}
+	fromLast, isRoot := make([]bool, len(d.states)), make([]bool, len(d.states))
+	markReachable(successors, last, fromLast)
+	if slices.Equal(fromLast, reached) {
+		markReachable(predecessors, last, isRoot)
+	}
+	return isRoot
+}
+
+func markReachable(neighbours [][]int, from int, reached []bool) {
+	reached[from] = true
+	for queue := []int{from}; len(queue) > 0; queue = queue[1:] {
+		for _, q := range neighbours[queue[0]] {
+			if !reached[q] {
+				reached[q] = true
+				queue = append(queue, q)
+			}
+		}
+	}
+}
