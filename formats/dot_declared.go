@@ -27,10 +27,15 @@ const (
 	unresolvedID = "__unresolved"
 )
 
-// encode makes any text one safe word. AALpy takes every line with "label" in it
-// for a state.
+// learnLibDivider stands between a Moore state's name and output in the dialect [LearnLib].
+const learnLibDivider = "/"
+
+// hideKeywords encodes the words that AALpy looks for anywhere in a line.
+var hideKeywords = strings.NewReplacer("label", "%6Cabel", acceptingShape, "%64oublecircle", startPrefix, "%5F_start")
+
+// encode makes any text one safe word.
 func encode(text string) string {
-	return cmp.Or(strings.ReplaceAll(url.PathEscape(text), "label", "%6Cabel"), "%")
+	return cmp.Or(hideKeywords.Replace(url.PathEscape(text)), "%")
 }
 
 func decode(word string) string {
@@ -86,11 +91,16 @@ func (d *drawing) declared(graph dot.Attributes) (_ automata.Automaton, err erro
 	}
 	inNode, inEdge := dividers(d.Kind)
 	for _, n := range d.states {
-		name, output, divided := halves(n.Attributes, keyName, strings.ReplaceAll(nodeLabel(n), dot.Divider, "|"), inNode)
+		label := strings.ReplaceAll(nodeLabel(n), dot.Divider, "|")
+		name, output, divided := halves(n.Attributes, keyName, label, inNode)
 		if d.Kind == automata.Moore && !divided {
-			return nil, problemAt(n.Offset, "the state %q needs a label of the form name|output", n.ID)
+			name, output, divided = halves(n.Attributes, keyName, label, learnLibDivider)
 		}
-		s.names, s.outputs = append(s.names, strings.Clone(name)), append(s.outputs, output)
+		if d.Kind == automata.Moore && !divided {
+			return nil, problemAt(n.Offset, "the state %q needs a label of the form name|output or name / output", n.ID)
+		}
+		s.names = append(s.names, strings.Clone(name))
+		s.outputs = append(s.outputs, output)
 	}
 	for _, e := range d.edges {
 		input, output, divided := halves(e.Attributes, keyInput, edgeLabel(e), inEdge)
@@ -145,7 +155,11 @@ func (d *drawing) weighted(s *sketch, fieldName string) (*automata.Weighted, err
 		rows[row][column] = f.Add(rows[row][column], weight)
 	}
 	for _, arrow := range d.arrows {
-		add(0, arrow.To, edgeLabel(arrow), arrow.Offset)
+		weight := edgeLabel(arrow)
+		if exact, set := arrow.Lookup(keyOutput); set {
+			weight = decode(exact.Value)
+		}
+		add(0, arrow.To, weight, arrow.Offset)
 	}
 	for q, node := range d.states {
 		if s.outputs[q] != "" || accepting(node) {

@@ -63,7 +63,7 @@ func TestGraphvizAcceptsAllThatIsWritten(t *testing.T) {
 	}
 	var graphs, complaints bytes.Buffer
 	for _, a := range awkward(40) {
-		for _, o := range []formats.DOTOptions{{}, {Tidy: true, Highlight: automata.Word{0, 1}}} {
+		for _, o := range []formats.DOTOptions{{}, {Dialect: formats.LearnLib}, {Tidy: true, Highlight: automata.Word{0, 1}}} {
 			if err := formats.WriteDOT(&graphs, a, o); err != nil {
 				t.Fatal(err)
 			}

@@ -10,7 +10,7 @@ import (
 )
 
 const (
-	// Past either of these a picture is a tangle, and Graphviz takes seconds over it.
+	// Past either of these a picture is too much of a tangle to stand beside a table.
 	// Parallel edges count as one, as they are drawn.
 	maxDrawnStates = 40
 	maxDrawnEdges  = 160

@@ -18,10 +18,19 @@ func writeDOT(out io.Writer, a automata.Automaton) error {
 	return formats.WriteDOT(out, a, formats.DOTOptions{})
 }
 
+func writeLearnLibDOT(out io.Writer, a automata.Automaton) error {
+	return formats.WriteDOT(out, a, formats.DOTOptions{Dialect: formats.LearnLib})
+}
+
 func formatsSubject(json, dot writeFunc) props.Subject {
 	s := props.Claims("formats", append(allKinds(), automata.Semiautomaton)...)
 	s = props.With(s, "json-round-trip", RoundTrip(json))
-	s = props.With(s, "dot-round-trip", RoundTrip(dot))
+	s = props.With(s, "dot-round-trip", func(sample props.Sample) error {
+		if err := RoundTrip(dot)(sample); err != nil {
+			return err
+		}
+		return RoundTrip(writeLearnLibDOT)(sample)
+	})
 	// Size finds no more faults here than names and shapes do.
 	return builtIn(s, props.Options{Cases: 1000, Limits: props.Limits{MaxStates: 80, MaxDimension: 12}})
 }
