@@ -107,7 +107,7 @@ func (d *drawing) guessKind(labels []string) (automata.Kind, error) {
 		return 0, problemAt(d.edges[with].Offset, format, labels[with], but)
 	}
 	switch {
-	case d.outputDivider() != "":
+	case len(d.states) > 0 && len(d.statesWhere(showsOutput)) == len(d.states):
 		return automata.Moore, nil
 	case d.acceptingStates() != nil || d.Accepting != nil:
 		return automata.DFA, nil
@@ -122,6 +122,8 @@ func (d *drawing) guessKind(labels []string) (automata.Kind, error) {
 	}
 	return automata.DFA, nil
 }
+
+func showsOutput(n dot.Node) bool { return stateOutput(n, "") != nodeLabel(n) }
 
 func finalNumber(name string) string { return name[len(strings.TrimRight(name, "0123456789")):] }
 
