@@ -10,7 +10,10 @@ import (
 
 var (
 	stackLabel = regexp.MustCompile(`/\s*(push|pop)\(|^[^,/()]+,[^/]*(→|->)|^[^,/()]+(→|->).*,\s*[LRS]$`)
-	omegaTitle = regexp.MustCompile(`(?i)b(ü|ue?|&uuml;)chi|rabin|streett|\[parity|\b(inf|fin)\(|ω-|omega-`)
+	omegaTitle = anyOf(
+		`(?i)b(ü|ue?|&uuml;)chi|rabin|streett|muller|ω-|omega-`,
+		`(?i)\[parity|parity (min|max)|\b[nd]g?ba\b|\b(inf|fin)\(`,
+	)
 	countLabel = regexp.MustCompile(`#\d+\s+fin:`)
 )
 

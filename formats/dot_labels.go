@@ -1,6 +1,7 @@
 package formats
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -24,7 +25,7 @@ func (d *drawing) entries(labels []string, separator string) ([]entry, error) {
 	entries := make([]entry, 0, len(labels))
 	for i, e := range d.edges {
 		label := labels[i]
-		if label == "" || d.Kind != automata.Mealy && isCharacterRange(label) { // which may end in a comma or a space
+		if label == "" || d.Kind != automata.Mealy && isOneInput(label) {
 			entries = append(entries, entry{edge: e, input: label})
 			continue
 		}
@@ -50,6 +51,12 @@ func (d *drawing) entries(labels []string, separator string) ([]entry, error) {
 		}
 	}
 	return entries, nil
+}
+
+// isOneInput reports whether the commas in a label belong to a range, or to the exceptions
+// of a wildcard, as in "Σ - a, b".
+func isOneInput(label string) bool {
+	return isCharacterRange(label) || strings.Contains(label, ",") && openComplement.MatchString(label)
 }
 
 // splitPairs divides "a/0, b/1", but not "a/0, 1" or "a, b/0".
@@ -80,57 +87,88 @@ func cutOutput(pair, slash, separator string) (inputs, output string, ok bool) {
 		output = last
 	}
 	if separator == "" {
-		inputs = strings.ReplaceAll(inputs, " | ", "\n")
+		inputs = strings.ReplaceAll(inputs, " | ", ",")
 	}
 	return inputs, strings.TrimSpace(strings.ReplaceAll(output, dot.Divider, "\n")), true
 }
 
+var (
+	listMark = regexp.MustCompile(`,[ \t]*\n|[,\n，、]`)
+	// A line in brackets under a word is that event's guard or action.
+	remarkLine = regexp.MustCompile(`(\pL[\pL\d])[ \t]*\n\s*([(\[{])`)
+)
+
 // splitSymbols divides a list at the separator or, by default, at line breaks and
 // at commas outside brackets.
-func splitSymbols(list, separator string) (symbols []string) {
+func splitSymbols(list, separator string) []string {
 	if len(list) > 1 {
 		list = strings.TrimSpace(list)
 	}
 	switch {
-	case separator == NoSeparator || len(list) == 1:
+	case separator == NoSeparator || isCharacter(list) || separator == "" && !strings.ContainsAny(list, ",\n，、"):
 		return []string{list}
+	case separator == " " && list != "":
+		return strings.Fields(list)
 	case separator != "":
-		symbols = strings.Split(list, separator)
-	default:
-		list = strings.ReplaceAll(list, ",\n", "\n")
-		start := 0
-		for i := 0; i < len(list); i++ {
-			if c := list[i]; c == ',' || c == '\n' {
-				symbols = append(symbols, list[start:i])
-				start = i + 1
-			} else if c == '(' || c == '[' || c == '{' {
-				i += bracketed(list[i:])
-			}
-		}
-		symbols = append(symbols, list[start:])
+		return trimParts(strings.Split(list, separator))
 	}
-	for i := range symbols {
-		symbols[i] = strings.TrimSpace(symbols[i])
+	if strings.Contains(list, "\n") {
+		list = remarkLine.ReplaceAllString(list, "$1 $2")
 	}
-	return symbols
+	return splitOutside(list, listMark)
 }
 
-// bracketed returns the index of the bracket that closes the first one, if that
-// is near. It returns 0 if the first is a symbol by itself, as in "(, )".
-func bracketed(text string) int {
-	if rest := strings.TrimSpace(text[1:]); strings.HasPrefix(rest, ",") {
-		return 0
+// splitOutside divides a list at the marks that stand outside brackets and quoted characters.
+func splitOutside(list string, mark *regexp.Regexp) (parts []string) {
+	start := 0
+	for _, place := range mark.FindAllIndex(masked(list), -1) {
+		parts = append(parts, list[start:place[0]])
+		start = place[1]
 	}
-	const reach = 1000 // keeps a label of many opening brackets from taking quadratic time
-	for i, depth := 0, 0; i < min(len(text), reach); i++ {
-		if strings.IndexByte("([{", text[i]) >= 0 {
-			depth++
-		} else if strings.IndexByte(")]}", text[i]) >= 0 {
-			depth--
-			if depth == 0 {
-				return i
+	return trimParts(append(parts, list[start:]))
+}
+
+// trimParts removes the space around each part, and the empty one that a tool leaves by writing
+// a separator after every symbol.
+func trimParts(parts []string) []string {
+	for i := range parts {
+		parts[i] = strings.TrimSpace(parts[i])
+	}
+	if last := len(parts) - 1; last > 0 && slices.Index(parts, "") == last {
+		return parts[:last]
+	}
+	return parts
+}
+
+// masked blanks out, with zeros, each quoted character and each pair of brackets with its
+// content. A bracket that is a symbol by itself, as in "(, )", opens nothing.
+func masked(text string) []byte {
+	type span struct{ start, end int }
+	var spans []span
+	var open []int
+	for i := 0; i < len(text); i++ {
+		c := text[i]
+		rest := text[i+1:]
+		switch {
+		case (c == '\'' || c == '"') && len(rest) > 1 && rest[1] == c:
+			spans = append(spans, span{i, i + len("'x'")})
+			i += len("x'")
+		case c == '(' || c == '[' || c == '{':
+			if next := strings.TrimLeft(rest, " \t\n"); !strings.HasPrefix(next, ",") || strings.HasPrefix(text[i:], "[,-") {
+				open = append(open, i)
 			}
+		case (c == ')' || c == ']' || c == '}') && len(open) > 0:
+			start := open[len(open)-1]
+			open = open[:len(open)-1]
+			for len(spans) > 0 && spans[len(spans)-1].start > start {
+				spans = spans[:len(spans)-1]
+			}
+			spans = append(spans, span{start, i + 1})
 		}
 	}
-	return 0
+	mask := []byte(text)
+	for _, s := range spans {
+		clear(mask[s.start:s.end])
+	}
+	return mask
 }

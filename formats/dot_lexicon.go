@@ -7,6 +7,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/nerode/nerode/automata"
 )
 
 // A lexicon holds the distinct inputs of a drawing as they are written. What one means
@@ -18,11 +20,16 @@ type lexicon struct {
 	isLoop  map[string]bool
 	// isComplete says that every state has every input, as in a model that a tool has learned.
 	isComplete bool
+	// isLearned says that it also has a learning tool's start arrow, so that each input is a symbol.
+	isLearned bool
+
 	// What the inputs are like, taken together.
-	punctuationMarks, words                      int
-	areBits, hasDontCare, hasReceive, hasEpsilon bool
-	meanings                                     map[string]meaning
-	conventions                                  []convention
+	punctuationMarks, words, foreignCharacters        int
+	areBits, hasDontCare                              bool
+	hasReceive, hasEpsilon, hasDigits, hasQuotedRange bool
+
+	meanings    map[string]meaning
+	conventions []convention
 }
 
 // A meaning is what an input stands for.
@@ -42,10 +49,18 @@ const (
 	otherSymbols // those on which the state has no other edge
 )
 
-var bitsPattern = regexp.MustCompile(`^[01Xx-]+( [01X])*$`)
+var bitsPattern = regexp.MustCompile(`^[01Xx-]+( [01X])*$|^[(\[][01X](, ?[01X])+[)\]]$`)
 
-func newLexicon(o ReadOptions, entries []entry, states int) *lexicon {
-	l := &lexicon{ReadOptions: o, sources: map[string][]int{}, isLoop: map[string]bool{}, meanings: map[string]meaning{}, conventions: conventions()}
+func (d *drawing) lexicon(entries []entry, separator string) *lexicon {
+	l := &lexicon{
+		ReadOptions: d.ReadOptions,
+		sources:     map[string][]int{},
+		isLoop:      map[string]bool{},
+		meanings:    map[string]meaning{},
+		conventions: conventions(),
+	}
+	l.Separator = separator
+	states := len(d.states)
 	for _, e := range entries {
 		l.sources[e.input] = append(l.sources[e.input], e.edge.From)
 		if e.edge.From == e.edge.To {
@@ -57,32 +72,53 @@ func newLexicon(o ReadOptions, entries []entry, states int) *lexicon {
 	for input, sources := range l.sources {
 		slices.Sort(sources)
 		l.isComplete = l.isComplete && len(sources) == states && len(slices.Compact(slices.Clone(sources))) == states
-		l.areBits = l.areBits && bitsPattern.MatchString(input)
-		l.hasEpsilon = l.hasEpsilon || input == "" || epsilonPattern.MatchString(input)
-		l.hasDontCare = l.hasDontCare || input == "X" || len(input) > 1 && input != "0-1" && strings.ContainsAny(input, "Xx-")
-		l.hasReceive = l.hasReceive || len(input) > 1 && input[0] == '?'
-		if isCharacter(input) && isPunctuation(firstRune(input)) {
-			l.punctuationMarks++
-		}
-		if wordPattern.MatchString(input) {
-			l.words++
-		}
+		l.observe(input)
 	}
+	l.isLearned = l.isComplete && d.hasToolArrow
 	return l
+}
+
+// observe notes what one input says about the others.
+func (l *lexicon) observe(input string) {
+	l.areBits = l.areBits && bitsPattern.MatchString(input)
+	l.hasDontCare = l.hasDontCare || input == "X" || len(input) > 1 && input != "0-1" && strings.ContainsAny(input, "Xx-")
+	l.hasEpsilon = l.hasEpsilon || input == "" || epsilonPattern.MatchString(input)
+	l.hasReceive = l.hasReceive || len(input) > 1 && input[0] == '?'
+	l.hasDigits = l.hasDigits || strings.ContainsFunc(input, unicode.IsDigit) || strings.EqualFold(input, "digit")
+	l.hasQuotedRange = l.hasQuotedRange || strings.HasPrefix(input, "'") && isRange(input)
+	if isCharacter(input) && isPunctuation(firstRune(input)) {
+		l.punctuationMarks++
+	}
+	if isForeignCharacter(input) {
+		l.foreignCharacters++
+	}
+	if isWord(input) && !epsilonPattern.MatchString(input) {
+		l.words++
+	}
 }
 
 func (l *lexicon) has(input string) bool { return l.sources[input] != nil }
 
-func (l *lexicon) hasAll(inputs []string) bool {
-	return !slices.ContainsFunc(inputs, func(input string) bool { return !l.has(input) })
+func (l *lexicon) hasAll(inputs []string) bool { return every(inputs, l.has) }
+
+func every(texts []string, test func(string) bool) bool {
+	return !slices.ContainsFunc(texts, func(text string) bool { return !test(text) })
+}
+
+// forks reports whether some state has two edges with an input.
+func (l *lexicon) forks(input string) bool {
+	return len(slices.Compact(slices.Clone(l.sources[input]))) < len(l.sources[input])
 }
 
 // isBeside reports whether some state has both an input and one of its parts. In a
 // deterministic machine it then cannot be a list of them.
 func (l *lexicon) isBeside(input string, parts []string) bool {
+	if l.Determinize {
+		return false
+	}
 	for _, part := range parts {
 		for _, q := range l.sources[input] {
-			if _, found := slices.BinarySearch(l.sources[part], q); found && !l.Determinize {
+			if _, found := slices.BinarySearch(l.sources[part], q); found {
 				return true
 			}
 		}
@@ -112,7 +148,7 @@ func (l *lexicon) meaning(input string) (m meaning, err error) {
 
 func (l *lexicon) byConvention(input string) (meaning, error) {
 	for _, c := range l.conventions {
-		if l.Literal || l.Separator == NoSeparator && c.scope != inWholeLabels || l.isComplete && c.scope == unlessComplete {
+		if !l.isIn(c.scope) {
 			continue
 		}
 		m, verdict := c.read(l, input)
@@ -126,10 +162,30 @@ func (l *lexicon) byConvention(input string) (meaning, error) {
 	return meaning{symbols: []string{input}}, nil
 }
 
-func isCharacter(text string) bool { return utf8.RuneCountInString(text) == 1 }
+func (l *lexicon) isCompleteMealy() bool { return l.isComplete && l.Kind == automata.Mealy }
 
-func areCharacters(texts []string) bool {
-	return !slices.ContainsFunc(texts, func(text string) bool { return !isCharacter(text) })
+func (l *lexicon) isIn(s scope) bool {
+	switch {
+	case l.Literal:
+		return false
+	case l.Separator == NoSeparator || l.isLearned:
+		return s == inWholeLabels
+	case s == unlessCompleteMealy:
+		return !l.isCompleteMealy()
+	}
+	return s != unlessComplete || !l.isComplete
+}
+
+func isCharacter(text string) bool {
+	_, size := utf8.DecodeRuneInString(text)
+	return size > 0 && size == len(text)
+}
+
+func isForeignCharacter(text string) bool { return len(text) > 1 && isCharacter(text) }
+
+// isWord reports whether a text is two or more letters.
+func isWord(text string) bool {
+	return text != "" && !isCharacter(text) && !strings.ContainsFunc(text, func(r rune) bool { return !unicode.IsLetter(r) })
 }
 
 func firstRune(text string) rune {

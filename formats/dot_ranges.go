@@ -12,15 +12,29 @@ import (
 // maxRange lets a range cover every byte. An alphabet of all Unicode would serve nobody.
 const maxRange = 256
 
-const rangeDash = `\s*(?:-|–|—|\.\.\.?|…)\s*`
+const (
+	rangeDash = `(?:\s*(?:[-–—−~…]|\.\.[.=]?)\s*| to )`
+	rangeEnd  = `('.'|"."|.)`
+	codePoint = `(?:0x|\\x|\\u|U\+)\{?[[:xdigit:]]+\}?`
+)
 
 var (
 	numberRange    = regexp.MustCompile(`^(-?\d+)` + rangeDash + `(-?\d+)$`)
-	characterRange = regexp.MustCompile(`^(?:'(.)'|(.))` + rangeDash + `(?:'(.)'|(.))$`)
-	// Without brackets, only punctuation may stand beside ranges: "e-mail" is a word.
-	severalRanges = regexp.MustCompile(`^(?:[\pL\d]-[\pL\d] ?|[^\pL\d\[\]\s])+$|^\[.*\S-\S.*\]$`)
-	hasRange      = regexp.MustCompile(`[\pL\d]-[\pL\d]|^\[.*\S-\S.*\]$`)
-	openRange     = regexp.MustCompile(`^(\.\.\.|…)$|^('.+'|\d+)\.\.('.+'|\d+)$`)
+	characterRange = regexp.MustCompile(`^` + rangeEnd + rangeDash + rangeEnd + `$`)
+	// Without brackets, only punctuation that is no operator may stand beside ranges: "e-mail" is a word.
+	severalRanges = regexp.MustCompile(`^(?:[\pL\d]-[\pL\d] ?|[_$.'@#%:/=-])+$`)
+	bareRange     = regexp.MustCompile(`[\pL\d]-[\pL\d]`)
+	rangeInClass  = regexp.MustCompile(`\S-\S`)
+	listInClass   = regexp.MustCompile(`\w[,|]\w|\w\.\.\w`)
+	openRange     = anyOf(
+		`^(\.\.+|…)\w?$|^\w(\.\.+|…)$`,
+		`^('.+'|\d+)\.\.('.+'|\d+)$`,
+		codePoint+rangeDash+codePoint,
+		`^.-`+codePoint+`$`,
+	)
+	// innerRange finds what may be a range among other text, and commonRange what surely is.
+	innerRange  = regexp.MustCompile(`(?:^|[^\w.-])((?:\d+|\pL)(?:-|\.\.)(?:\d+|\pL))(?:$|[^\w.-])`)
+	commonRange = regexp.MustCompile(`(^|[^a-z])a(-|\.\.)z|(^|[^A-Z])A(-|\.\.)Z|(^|\D)[01](-|\.\.)9($|\D)`)
 )
 
 // isCharacterRange reports whether a whole label is a range as brics writes it, such as "+-/".
@@ -32,12 +46,28 @@ func isCharacterRange(label string) bool {
 	return len(runes) == 3 && runes[1] == '-' && runes[0] < runes[2]
 }
 
+// isRange reports whether a text is plainly one or more ranges.
+func isRange(text string) bool {
+	_, verdict := readRange(nil, text)
+	return verdict == certain
+}
+
+// doubtInnerRange finds a range that is part of something more, as in "a-z except q".
+func doubtInnerRange(_ *lexicon, input string) (meaning, verdict) {
+	match := innerRange.FindStringSubmatch(input)
+	return doubtIf(match != nil && isRange(match[1]) || commonRange.MatchString(input))
+}
+
 // readRange reads "0-9", "10..14", "'a'-'z'" and "[a-zA-Z_]".
 func readRange(_ *lexicon, input string) (meaning, verdict) {
+	if !strings.ContainsAny(input, "-–—−~…. ") {
+		return meaning{}, unrelated
+	}
 	var symbols []string
 	isClear := false
 	inner, isClass := inBrackets(input)
-	numbers, characters := numberRange.FindStringSubmatch(inner), characterRange.FindStringSubmatch(inner)
+	numbers := numberRange.FindStringSubmatch(inner)
+	characters := characterRange.FindStringSubmatch(inner)
 	switch {
 	case numbers != nil:
 		first, errFirst := strconv.ParseInt(numbers[1], 10, 32)
@@ -50,16 +80,18 @@ func readRange(_ *lexicon, input string) (meaning, verdict) {
 			symbols = append(symbols, numeral(i, numbers[1]))
 		}
 	case characters != nil:
-		first, last := firstRune(characters[1]+characters[2]), firstRune(characters[3]+characters[4])
+		first, last := firstRune(unquoted(characters[1])), firstRune(unquoted(characters[2]))
 		if first >= last {
 			return meaning{}, unrelated
 		}
 		symbols, isClear = charactersFrom(first, last)
-	case severalRanges.MatchString(input) && hasRange.MatchString(input):
-		if !isClass {
-			inner = strings.ReplaceAll(inner, " ", "")
-		}
+		// Only tools join bare punctuation to something, and they do it with one hyphen.
+		isBare := isCharacter(characters[1]) && (isPunctuation(first) || isPunctuation(last))
+		isClear = isClear && (!isBare || isCharacterRange(inner))
+	case isClass && rangeInClass.MatchString(inner):
 		symbols, isClear = classMembers(inner)
+	case severalRanges.MatchString(input) && bareRange.MatchString(input):
+		symbols, isClear = classMembers(strings.ReplaceAll(input, " ", ""))
 	case !openRange.MatchString(input):
 		return meaning{}, unrelated
 	}
@@ -71,10 +103,34 @@ func readRange(_ *lexicon, input string) (meaning, verdict) {
 
 // inBrackets returns what stands between square brackets, or else the whole input.
 func inBrackets(input string) (inner string, isBracketed bool) {
-	if len(input) <= len("[]") || input[0] != '[' || input[len(input)-1] != ']' || isCharacterRange(input) {
+	if !strings.HasPrefix(input, "[") {
 		return input, false
 	}
-	return input[1 : len(input)-1], true
+	inner = unbracketed(input)
+	return inner, inner != input
+}
+
+// unbracketed removes one pair of brackets of any kind from around a text.
+func unbracketed(text string) string {
+	if len(text) <= len("[]") || isCharacterRange(text) {
+		return text
+	}
+	opening, inner, closing := text[:1], text[1:len(text)-1], text[len(text)-1:]
+	_, afterClosing, _ := strings.Cut(inner, closing)
+	areTwoPairs := strings.Contains(afterClosing, opening)
+	if pair := opening + closing; areTwoPairs || pair != "[]" && pair != "{}" && pair != "()" {
+		return text
+	}
+	return inner
+}
+
+// unquoted removes the quotes from around one character.
+func unquoted(text string) string {
+	last := len(text) - 1
+	if last > 1 && (text[0] == '\'' || text[0] == '"') && text[last] == text[0] && isCharacter(text[1:last]) {
+		return text[1:last]
+	}
+	return text
 }
 
 // numeral writes a number with as many leading zeros as the first of its range needs.
@@ -98,10 +154,10 @@ func charactersFrom(first, last rune) (characters []string, isClear bool) {
 	return characters, true
 }
 
-// classMembers expands what stands between the brackets of a class. Escapes, and the words
-// of a guard such as "x-y > 0", are not clear.
+// classMembers expands what stands between the brackets of a class. Escapes, lists such as
+// "a|b", and the words of a guard such as "x-y > 0", are not clear.
 func classMembers(class string) (members []string, isClear bool) {
-	if strings.Contains(class, `\`) || strings.Contains(strings.TrimSpace(class), " ") {
+	if strings.Contains(class, `\`) || strings.Contains(strings.TrimSpace(class), " ") || listInClass.MatchString(class) {
 		return nil, false
 	}
 	for runes := []rune(class); len(runes) > 0 && len(members) <= maxRange; {

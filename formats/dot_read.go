@@ -19,10 +19,14 @@ type drawing struct {
 	arrows []dot.Edge // from marks to states
 	exits  []int      // the states with an arrow to a mark
 	title  string
+	// hasToolArrow says that the start is marked as learning tools mark it.
+	hasToolArrow bool
 }
 
 func readDOT(ctx context.Context, source string, o ReadOptions) (automata.Automaton, error) {
-	g, err := dot.Parse(source, "label", "xlabel", "taillabel", "headlabel", "shape", "style", "color", "peripheries", "dir", "is_start", "is_final",
+	g, err := dot.Parse(source,
+		"label", "xlabel", "taillabel", "headlabel", "dir", "arrowhead",
+		"shape", "style", "color", "fillcolor", "penwidth", "width", "peripheries", "is_start", "is_final",
 		keyKind, keyAlphabet, keyField, keyName, keyInput, keyOutput)
 	if err != nil {
 		return nil, err
@@ -47,14 +51,24 @@ func invisible(a dot.Attributes) bool { return strings.Contains(a.Get("style"), 
 
 // faint reports whether a node is drawn without an outline around a label.
 func faint(n dot.Node) bool {
-	return invisible(n.Attributes) || is(n.Attributes, "shape", "none", "point", "plaintext", "plain")
+	if invisible(n.Attributes) || is(n.Attributes, "shape", "none", "point", "plaintext", "plain") {
+		return true
+	}
+	isHidden := is(n.Attributes, "color", "white", "transparent", "none") || is(n.Attributes, "fillcolor", "black") ||
+		is(n.Attributes, "peripheries", "0") || is(n.Attributes, "penwidth", "0") || is(n.Attributes, "width", "0", "0.0", ".0")
+	return isHidden && !accepting(n) && nodeLabel(n) == ""
+}
+
+// showsText reports whether a node's label is drawn.
+func showsText(n dot.Node) bool {
+	return !invisible(n.Attributes) && !is(n.Attributes, "shape", "point") && nodeLabel(n) != ""
 }
 
 func accepting(n dot.Node) bool {
 	if rings, err := strconv.Atoi(n.Get("peripheries")); err == nil {
 		return rings >= 2
 	}
-	return is(n.Attributes, "shape", "doublecircle", "doubleoctagon") || is(n.Attributes, "is_final", "true")
+	return is(n.Attributes, "shape", "doublecircle", "doubleoctagon", "tripleoctagon") || is(n.Attributes, "is_final", "true")
 }
 
 func nodeLabel(n dot.Node) string {
@@ -77,6 +91,12 @@ func labelAttribute(e dot.Edge) dot.Text {
 
 func edgeLabel(e dot.Edge) string { return labelAttribute(e).Shown("", false) }
 
+// isLine reports whether an edge is a broken line with neither an arrowhead nor a label.
+func isLine(e dot.Edge) bool {
+	isHeadless := is(e.Attributes, "arrowhead", "none") || is(e.Attributes, "dir", "none")
+	return isHeadless && is(e.Attributes, "style", "dashed", "dotted") && labelAttribute(e).Value == ""
+}
+
 // directed returns the edges that are drawn, each in the direction of its arrow.
 func directed(all []dot.Edge) []dot.Edge {
 	edges := make([]dot.Edge, 0, len(all))
@@ -85,6 +105,7 @@ func directed(all []dot.Edge) []dot.Edge {
 		back.From, back.To = e.To, e.From
 		switch {
 		case invisible(e.Attributes): // there for the layout
+		case isLine(e): // ties a note to a state
 		case is(e.Attributes, "dir", "back"):
 			edges = append(edges, back)
 		case is(e.Attributes, "dir", "both"):
@@ -156,16 +177,19 @@ func newDrawing(g *dot.Graph, o ReadOptions) *drawing {
 			d.states = append(d.states, n)
 		}
 	}
+	hasRings := slices.ContainsFunc(d.states, accepting)
 	for _, e := range edges {
-		isUnresolved := g.Nodes[e.To].ID == unresolvedID
+		tail, head := g.Nodes[e.From], g.Nodes[e.To]
 		e.From = index[e.From]
 		e.To = index[e.To]
 		switch {
-		case isUnresolved || e.From == automata.None && e.To == automata.None:
+		case head.ID == unresolvedID || e.From == automata.None && e.To == automata.None:
+		case e.To == automata.None && hasRings && showsText(head): // points at a caption
 		case e.To == automata.None:
 			d.exits = append(d.exits, e.From)
 		case e.From == automata.None:
 			d.arrows = append(d.arrows, e)
+			d.hasToolArrow = d.hasToolArrow || strings.HasPrefix(tail.ID, startPrefix)
 		default:
 			d.edges = append(d.edges, e)
 		}

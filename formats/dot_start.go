@@ -92,35 +92,80 @@ func (d *drawing) checkHighlighted(q int) error {
 
 var (
 	startName    = regexp.MustCompile(`(?i)^(start|init|initial|begin)$`)
-	dfaStartName = regexp.MustCompile(`(?i)^[qs]?_?0$`)
+	dfaStartName = regexp.MustCompile(`(?i)^[qs]?_?0$|\b(start|init|initial|begin)\b|^(→|-?>)`)
 )
 
 // unmarkedStart returns the first state that reaches all others, unless there is a sign that
 // it comes first by accident.
 func (d *drawing) unmarkedStart() (int, error) {
-	isRoot := d.roots()
-	first := slices.Index(isRoot, true)
-	if first < 0 {
-		return 0, problemAt(0, "no start is marked, and no state reaches all others: choose one with --start")
-	}
-	isNamedStart := func(q int) bool {
-		id := d.states[q].ID
-		return isRoot[q] && (startName.MatchString(id) || d.Kind == automata.DFA && dfaStartName.MatchString(id))
-	}
-	for q := first + 1; q < len(d.states) && !isNamedStart(first); q++ {
-		if isNamedStart(q) {
-			return 0, d.rivalStarts(first, q, "none is marked, and one comes first and the other is named as a start")
+	var roots []int
+	for q, isRoot := range d.roots() {
+		if isRoot {
+			roots = append(roots, q)
 		}
 	}
-	// People declare states in groups by their shape, and then draw edges from the start on.
-	i := slices.IndexFunc(d.edges, func(e dot.Edge) bool { return isRoot[e.From] })
-	if i < 0 || d.Kind != automata.DFA {
+	if roots == nil {
+		return 0, problemAt(0, "no start is marked, and no state reaches all others: choose one with --start")
+	}
+	first := roots[0]
+	if i := slices.IndexFunc(roots, d.isNamedAsStart); i > 0 {
+		return 0, d.rivalStarts(first, roots[i], "none is marked, and one comes first and the other is named as a start")
+	}
+	if d.Kind != automata.DFA || len(roots) == 1 || len(d.edges) == 0 {
 		return first, nil
 	}
-	if leader := d.edges[i].From; leader != first && (accepting(d.states[first]) || accepting(d.states[leader])) {
-		return 0, d.rivalStarts(first, leader, "none is marked, and the order of the nodes may only say which accept")
+	if odd := d.oddOneOut(roots); odd != automata.None && !d.isNamedAsStart(first) {
+		return 0, d.rivalStarts(first, odd, "none is marked, and one comes first and the other is drawn unlike the rest")
+	}
+	// People declare states in groups by their shape, and then draw edges from the start on.
+	const byShape = "none is marked, and the order of the nodes may only say which accept"
+	leader := d.edges[slices.IndexFunc(d.edges, func(e dot.Edge) bool {
+		_, isRoot := slices.BinarySearch(roots, e.From)
+		return isRoot
+	})].From
+	isRinged := accepting(d.states[first])
+	if leader != first && (isRinged || accepting(d.states[leader])) {
+		return 0, d.rivalStarts(first, leader, byShape)
+	}
+	plain := slices.IndexFunc(roots, func(q int) bool { return !accepting(d.states[q]) })
+	if isRinged && d.isDeclaredBeforeEdges(first) && plain >= 0 && !d.isNamedAsStart(first) {
+		return 0, d.rivalStarts(first, roots[plain], byShape)
 	}
 	return first, nil
+}
+
+// isDeclaredBeforeEdges reports whether a state is first mentioned before the first edge, and
+// not as its tail, which only quotes and a little space part from the arrow.
+func (d *drawing) isDeclaredBeforeEdges(q int) bool {
+	const padding = len(`""    `)
+	n := d.states[q]
+	return n.Offset+len(n.ID)+padding < d.edges[0].Offset
+}
+
+func (d *drawing) isNamedAsStart(q int) bool {
+	n := d.states[q]
+	if d.Kind != automata.DFA {
+		return startName.MatchString(n.ID)
+	}
+	return slices.ContainsFunc([]string{n.ID, nodeLabel(n), n.Get("xlabel")}, dfaStartName.MatchString)
+}
+
+// oddOneOut returns a later root that alone has its look, where the first looks like others.
+// Accepting states look different anyway.
+func (d *drawing) oddOneOut(roots []int) int {
+	look := func(n dot.Node) [5]string {
+		return [...]string{n.Get("shape"), n.Get("style"), n.Get("color"), n.Get("fillcolor"), n.Get("penwidth")}
+	}
+	bearers := map[[5]string]int{}
+	for _, n := range d.states {
+		bearers[look(n)]++
+	}
+	isUnique := func(n dot.Node) bool { return bearers[look(n)] == 1 && look(n) != [5]string{} && !accepting(n) }
+	i := slices.IndexFunc(roots, func(q int) bool { return isUnique(d.states[q]) })
+	if i <= 0 || accepting(d.states[roots[0]]) {
+		return automata.None
+	}
+	return roots[i]
 }
 
 // roots marks the states that reach all others. A node without edges, such as a caption,

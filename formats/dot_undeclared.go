@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -55,13 +54,13 @@ func (d *drawing) labels() ([]string, error) {
 			return nil, problemAt(e.Offset, "the label %.40q is a range that starts at the character 0, which cannot be a symbol", written)
 		}
 		labels[i] = edgeLabel(e)
-		hasWords = hasWords || wordPattern.MatchString(labels[i]) && !epsilonPattern.MatchString(labels[i])
+		hasWords = hasWords || isWord(labels[i]) && !epsilonPattern.MatchString(labels[i])
 	}
 	hasSymbols := slices.ContainsFunc(labels, func(label string) bool { return label != "" })
 	for i, e := range d.edges {
 		switch {
 		case labels[i] != "":
-		case labelAttribute(e).Value == " " && hasSymbols && (!hasWords || d.Literal):
+		case labelAttribute(e).Value == " " && hasSymbols && (!hasWords || d.Literal || d.Epsilon != ""):
 			labels[i] = " "
 		case !d.Determinize || !hasSymbols:
 			const format = "the edge from %q to %q has no label; if it is an empty move, --determinize reads it"
@@ -70,8 +69,6 @@ func (d *drawing) labels() ([]string, error) {
 	}
 	return labels, nil
 }
-
-var wordPattern = regexp.MustCompile(`^\pL\pL+$`)
 
 func (d *drawing) settleKind(labels []string) (err error) {
 	switch {
@@ -87,16 +84,22 @@ func (d *drawing) settleKind(labels []string) (err error) {
 	return err
 }
 
-func hasOutput(label string) bool {
+func mayHaveOutput(label string) bool {
 	return label != "/" && !isCharacterRange(label) && strings.ContainsAny(label, "/"+dot.Divider)
+}
+
+// hasOutput leaves out a slash that is quoted, in a class, or one symbol of a list.
+func hasOutput(label string) bool {
+	return mayHaveOutput(label) && slices.ContainsFunc(splitSymbols(label, ""), func(part string) bool {
+		isInClass := part != "" && part[0] == '[' && unbracketed(part) != part && !strings.Contains(part, " ")
+		return mayHaveOutput(unquoted(part)) && !isInClass
+	})
 }
 
 func (d *drawing) guessKind(labels []string) (automata.Kind, error) {
 	if with := slices.IndexFunc(labels, hasOutput); with >= 0 {
-		without := slices.IndexFunc(labels, func(label string) bool { return !hasOutput(label) })
-		// One double ring marks a Mealy machine's start, unless an arrow disagrees.
-		ringed, pointed := d.statesWhere(accepting), d.pointed()
-		if without < 0 && (ringed == nil || len(ringed) == 1 && (len(pointed) == 0 || pointed[0] == ringed[0])) {
+		without := slices.IndexFunc(labels, func(label string) bool { return !mayHaveOutput(label) })
+		if without < 0 && d.ringsOnlyTheStart() {
 			return automata.Mealy, nil
 		}
 		but := "there are accepting states"
@@ -106,8 +109,12 @@ func (d *drawing) guessKind(labels []string) (automata.Kind, error) {
 		const format = "the label %.40q seems to have an output, but %s: choose with --kind mealy, dfa or moore"
 		return 0, problemAt(d.edges[with].Offset, format, labels[with], but)
 	}
+	showOutputs := len(d.states) > 0 && len(d.statesWhere(showsOutput)) == len(d.states)
 	switch {
-	case len(d.states) > 0 && len(d.statesWhere(showsOutput)) == len(d.states):
+	case showOutputs && !d.hasToolArrow && !d.ringsOnlyTheStart():
+		const format = "the label %.40q seems to have an output, but there are accepting states: choose with --kind dfa or moore"
+		return 0, problemAt(d.states[0].Offset, format, strings.ReplaceAll(nodeLabel(d.states[0]), dot.Divider, "|"))
+	case showOutputs:
 		return automata.Moore, nil
 	case d.acceptingStates() != nil || d.Accepting != nil:
 		return automata.DFA, nil
@@ -121,6 +128,14 @@ func (d *drawing) guessKind(labels []string) (automata.Kind, error) {
 		}
 	}
 	return automata.DFA, nil
+}
+
+// ringsOnlyTheStart allows one double ring, which marks the start of a machine with outputs,
+// unless an arrow disagrees.
+func (d *drawing) ringsOnlyTheStart() bool {
+	ringed := d.statesWhere(accepting)
+	pointed := d.pointed()
+	return ringed == nil || len(ringed) == 1 && (len(pointed) == 0 || pointed[0] == ringed[0])
 }
 
 func showsOutput(n dot.Node) bool { return stateOutput(n, "") != nodeLabel(n) }
@@ -241,16 +256,22 @@ func (d *drawing) addMoves(s *sketch, labels []string, separator string) error {
 	if err != nil {
 		return err
 	}
-	o := d.ReadOptions
-	o.Separator = separator
-	l := newLexicon(o, entries, len(d.states))
-	s.moves = make([]move, 0, len(entries))
-	var wildcards []entry
+	l := d.lexicon(entries, separator)
+	count := 0
 	for _, e := range entries {
 		m, err := l.meaning(e.input)
 		if err != nil {
 			return problemAt(e.edge.Offset, "%v", err)
 		}
+		count += max(len(m.symbols)+len(m.except), 1)
+		if count > maxTableSize {
+			return problemAt(e.edge.Offset, "the labels stand for more than the limit of %d transitions", maxTableSize)
+		}
+	}
+	s.moves = make([]move, 0, count)
+	var wildcards []entry
+	for _, e := range entries {
+		m := l.meanings[e.input]
 		for _, name := range m.symbols {
 			s.add(e.edge, s.symbol(name), e.output)
 		}
@@ -262,9 +283,6 @@ func (d *drawing) addMoves(s *sketch, labels []string, separator string) error {
 		}
 		if m.wildcard != noWildcard {
 			wildcards = append(wildcards, e)
-		}
-		if len(s.moves) > maxTableSize {
-			return problemAt(e.edge.Offset, "the labels stand for more than the limit of %d transitions", maxTableSize)
 		}
 	}
 	return d.addWildcards(s, l, wildcards)
@@ -287,9 +305,13 @@ func (d *drawing) addWildcards(s *sketch, l *lexicon, wildcards []entry) error {
 	for _, e := range wildcards {
 		m := l.meanings[e.input]
 		before := len(s.moves)
-		for symbol, name := range s.symbols {
+		isExcepted := make([]bool, len(s.symbols))
+		for _, name := range m.except {
+			isExcepted[s.symbol(name)] = true
+		}
+		for symbol := range s.symbols {
 			isLeft := m.wildcard == allSymbols || !isTaken[e.edge.From*len(s.symbols)+symbol]
-			if isLeft && !slices.Contains(m.except, name) {
+			if isLeft && !isExcepted[symbol] {
 				s.add(e.edge, symbol, e.output)
 			}
 		}

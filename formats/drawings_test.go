@@ -65,7 +65,7 @@ func checkOutcome(t *testing.T, source string, o formats.ReadOptions, want strin
 func TestWhatALabelStandsFor(t *testing.T) {
 	for label, want := range map[string]string{
 		"a | b": "a b", "go | stop": "go stop", "x|y": "x y", "a b": "a b", "a;b": "a b", "a+b": "a b", "a or b": "a b",
-		"go|stop": "!--separator", "x y": "!--separator", "{a, b}": "!set", "ab": "!several symbols",
+		"go|stop": "!--separator", "x y": "!--separator", "{x, y}": "!set", "ab": "!several symbols",
 		"a-c": "a b c", "a..c": "a b c", "'a'-'c'": "a b c", "a – c": "a b c", "[a-c_]": "a b c _", "x-yX-Y0-1": "x y X Y 0 1",
 		"8-11": "8 9 10 11", "-1..1": "-1 0 1", "08-10": "08 09 10", "+-/": "+ , - . /", "0-1 | x": "0 1 x",
 		"[ab]": "a b", "[eE]": "e E", "[+-]": "+ -",
@@ -75,9 +75,22 @@ func TestWhatALabelStandsFor(t *testing.T) {
 		"a & !b": "!Boolean", "a && b": "!Boolean", "go [n > 0]": "!guard", `go\n[ready]`: "!guard", "n <= 3": "!guard",
 		"a*": "!regular expression", "(a|b)+": "!regular expression",
 		"EPS": "!ε-edge", "&epsilon;": "!ε-edge", `$\\varepsilon$`: "!ε-edge", "τ": "!--epsilon",
+		"a, b,": "a b", "a|b|": "a b", `a, \nb`: "a b", "a，b": "a b", "a  b": "a b", "a OR b": "a b", "a ∪ b": "a b",
+		"{a, b}": "a b", "[a, b]": "a b", "'a', 'b'": "a b", "',', ';'": "',' ';'", "+, -, /": "+ - /", "[*/]": "* /",
+		"(a, b)": "!set", "a, b, or c": "!in words", "f(x)|b": "!--separator", "0123456789": "!several symbols",
+		"x to z": "x y z", "1..=3": "1 2 3", "{x-z}": "x y z", "x-y|0-1": "x y 0 1", "[x-y, 0-1]": "x y 0 1",
+		"10-11 13-14": "10 11 13 14", "'x'-'y', '_'": "x y _",
+		"[tab, space]": "!set", "[x-y][0-1]": "!range", "0x30-0x39": "!range",
+		"a-z except q": "!range", "0, 1, ...9": "!range", "x-z*": "!range",
+		"^x-z": "!negated", "¬{a}": "!negated", "not(a)": "!negated", "* - a": "!range",
+		"any except a": "b", "Σ - [a]": "b", "Σ - a, x": "b", "Σ - {a-b}": "!never names", "Σ - the rest": "!unclear",
+		"<any>": "a b", "any other char": "a b", ".": "!wildcard", "true": "!wildcard", "sonst": "!wildcard",
+		"go[ready]": "!guard", "go if ready": "!guard", `go\n{n++}`: "!guard", "len(x) > 3": "!guard", "a and b": "!Boolean",
+		"__eps__": "!ε-edge", "'ε'": "!ε-edge", "ep": "!--epsilon", "epislon": "!--epsilon", "ε-move": "!--epsilon",
 		// Names that only look like a convention.
+		"buf[1]": "buf[1]", "C++": "C++", "A-B-C": "A-B-C", "pizza-zone": "pizza-zone", "1234": "1234", "'-'": "'-'",
 		"e-mail": "e-mail", "log-in": "log-in", "2024-01": "2024-01", "SYN+ACK": "SYN+ACK", "press start": "press start",
-		"f(x, y)": "f(x, y)", "[0, 1]": "[0, 1]", "!send": "!send", "e": "e", ".": ".", "-": "-", "X": "X", "<tag>": "<tag>",
+		"f(x, y)": "f(x, y)", "[0, 1]": "[0, 1]", "!send": "!send", "e": "e", "-": "-", "X": "X", "<tag>": "<tag>",
 	} {
 		source := fmt.Sprintf(`digraph { in [shape=point] in -> p  q -> q [label="a, b"]  p -> q [label="%s"]  q [peripheries=2] }`, label)
 		a, err := formats.Read(t.Context(), strings.NewReader(source), formats.ReadOptions{})
@@ -103,7 +116,7 @@ func TestStartsAndAcceptingStates(t *testing.T) {
 	const ring = "node [shape=doublecircle] "
 	for source, want := range map[string]string{
 		ring + `a; node [shape=circle] b -> a [label=x] a -> b [label=y]`:        "!--start",
-		ring + `a; node [shape=circle] a -> b [label=x] b -> a [label=y]`:        "dfa >a (a); a x b; b y a",
+		ring + `a; node [shape=circle] a -> b [label=x] b -> a [label=y]`:        "!--start",
 		`b; a [peripheries=2] a -> b [label=x] b -> a [label=y]`:                 "!--start",
 		`c [peripheries=2] a -> c [label=x] b -> c [label=x]`:                    "!no state reaches all",
 		`legend [shape=note] a -> b [label=x] b [peripheries=2]`:                 "dfa >a (b); a x b",
@@ -124,6 +137,56 @@ func TestStartsAndAcceptingStates(t *testing.T) {
 	} {
 		checkOutcome(t, "digraph {"+source+"}", formats.ReadOptions{}, want)
 	}
+}
+
+// Each source is added to the cycle a, b, c.
+func TestMarksAroundACycle(t *testing.T) {
+	const (
+		cycle   = "a -> b -> c -> a [label=x] "
+		moves   = "; a x b; b x c; c x a"
+		ringed  = "c [peripheries=2] "
+		pointed = "in [shape=point] in -> a "
+	)
+	for source, want := range map[string]string{
+		ringed:                      "dfa >a (c)" + moves,
+		"a [peripheries=2]":         "dfa >a (a)" + moves,
+		ringed + `b [label=start]`:  "!named as a start",
+		ringed + `b [label="→ b"]`:  "!named as a start",
+		ringed + `b [label=q0]`:     "!named as a start",
+		ringed + `b [style=filled]`: "!unlike the rest",
+		ringed + `s [label="", style=filled, fillcolor=black] s -> b [label=init]`: "dfa >b (c)" + moves,
+		pointed + `out [label="", width=0] c -> out`:                               "dfa >a (c)" + moves,
+		pointed + ringed + `why [shape=plaintext] b -> why`:                        "dfa >a (c)" + moves,
+		pointed + ringed + `why [shape=note] why -> b [style=dotted, dir=none]`:    "dfa >a (c)" + moves,
+		pointed + ringed + `a [label="1|2"] b [label="2|3"] c [label="1|3"]`:       "!--kind dfa or moore",
+		pointed + ringed + `label="parity max odd 3"`:                              "!infinite words",
+	} {
+		checkOutcome(t, "digraph {"+cycle+source+"}", formats.ReadOptions{}, want)
+	}
+}
+
+func TestRareSpellingsOfEpsilonAreDoubtedInAnNFA(t *testing.T) {
+	for _, label := range []string{"Ø", "^", "-1", "()", "vide", "e"} {
+		source := fmt.Sprintf(`digraph { a -> {b c} [label="%s"] b -> c [label=d] c [peripheries=2] }`, label)
+		checkOutcome(t, source, formats.ReadOptions{Determinize: true}, "!--epsilon")
+		checkOutcome(t, source, formats.ReadOptions{Determinize: true, Epsilon: label}, "dfa >0 (0) (1); 0 d 1; 1 d 2; 2 d 2")
+	}
+}
+
+func TestLearnedModelsKeepOddNames(t *testing.T) {
+	for _, name := range []string{"SYN|ACK", "x|y", "!a", "tau", "else", "go [ok]", "{a}", "'a'", "*", "1-3", "all but a"} {
+		const format = `digraph { __start0 -> p  p [peripheries=2]  p -> p [label="%s"]  p -> p [label=a] }`
+		checkOutcome(t, fmt.Sprintf(format, name), formats.ReadOptions{}, "dfa >p (p); p "+name+" p; p a p")
+	}
+}
+
+func TestLongLabels(t *testing.T) {
+	const format = `digraph { a -> b [label="%s"] b [peripheries=2] }`
+	word := strings.Repeat("xy", 50_000)
+	checkOutcome(t, fmt.Sprintf(format, word), formats.ReadOptions{}, "dfa >a (b); a "+word+" b")
+	list := fmt.Sprintf(format, strings.Repeat("x | ", 25_000)+"y")
+	checkOutcome(t, list, formats.ReadOptions{}, "!--separator")
+	checkOutcome(t, list, formats.ReadOptions{Separator: "|"}, "dfa >a (b); a x b; a y b")
 }
 
 func TestTheFlagThatARefusalNamesSettlesIt(t *testing.T) {
@@ -189,6 +252,7 @@ func TestJFLAP(t *testing.T) {
 		{jflap("fa", fromPToQ("aa", "")), formats.ReadOptions{Determinize: true}, "dfa >p (q); p a p (step 2); p (step 2) a q"},
 		{source: jflap("fa", fromPToQ("a,b", "")), want: "!--separator"},
 		{jflap("fa", fromPToQ("a, b", "")), formats.ReadOptions{Separator: ","}, "dfa >p (q); p a q; p b q"},
+		{jflap("fa", fromPToQ("a+b", "")), formats.ReadOptions{Determinize: true}, "!--separator"},
 		{source: jflap("fa", fromPToQ("λ", "")), want: "!--epsilon"},
 		{source: jflap("moore", fromPToQ("a", "<transout>z</transout>")), want: "!the state itself has"},
 		{source: jflap("fa", "<transition><from>7</from><to>9</to></transition>"), want: "!two states"},

@@ -177,7 +177,11 @@ func (r *jflapReader) addTransition(t jflapTransition) error {
 	return checkTable(len(r.moves), 1)
 }
 
-var jflapRange = regexp.MustCompile(`^\[(.)-(.)\]$`)
+var (
+	jflapRange = regexp.MustCompile(`^\[(.)-(.)\]$`)
+	// A text such as "a|b" or "a-z" is seldom meant as JFLAP reads it.
+	jflapList = regexp.MustCompile(`,|^\w(?:\s*[|+;/ -]\s*\w)+$`)
+)
 
 // wordsOf returns the words on which a transition is taken. JFLAP reads a text character by
 // character, but people also write lists and the names of events there.
@@ -205,8 +209,9 @@ func (r *jflapReader) wordsOf(text string) (words [][]string, err error) {
 			for _, c := range characters {
 				words = append(words, []string{c})
 			}
-		case r.Separator == "" && strings.Contains(input, ","):
-			return nil, fmt.Errorf("JFLAP takes %.40q for one text, but it may be meant as a list: pass --separator , or --separator none", input)
+		case r.Separator == "" && jflapList.MatchString(input):
+			const advice = "give what divides symbols with --separator, or pass --separator none"
+			return nil, fmt.Errorf("JFLAP takes %.40q for one text, but it may be meant as a list: %s", input, advice)
 		case r.Determinize && r.kind == automata.DFA:
 			words = append(words, strings.Split(input, ""))
 		default:
