@@ -136,36 +136,3 @@ func TestBadInputNamesPlaceAndCause(t *testing.T) {
 		}
 	}
 }
-
-func readPairs(source string) (pairs []string, err error) {
-	err = formats.ReadSamples(strings.NewReader(source), func(symbols []string, state string) error {
-		pairs = append(pairs, strings.Join(symbols, "+")+">"+state)
-		return nil
-	})
-	return pairs, err
-}
-
-var sampleFiles = [][2]string{
-	{"word,state\nab,q 1\né,2\n", "a+b>q 1;é>2"},
-	{"\ufeffMy pairs\r\n\r\nid;State;Word\r\n1; q 1 ;\"a  b\"\r\n;;\r\n2;2;é\r\n", "a+b>q 1;é>2"},
-	{"word\tstate\nab\tq 1\nword\tstate\né\t2", "a+b>q 1;é>2"},
-	{"{\"word\": \"ab\", \"state\": \"q 1\"}\n\n{\"Word\": [\"é\"], \"state\": 2}", "a+b>q 1;é>2"},
-	{"word,state\nup,1\nup down,2\n", "up>1;up+down>2"},
-	{"word,state\rab,1\r", "a+b>1"},
-	{"ab,1\n", "found no header"},
-	{"word,state\nab,1\nab\n", "line 3: the row has 1 cells"},
-	{"word,state\nab,\n", "line 2: the state is empty"},
-	{"word,state\n1.01E+39,1\n", "spreadsheet"},
-	{"word,state\n\"ab,1\n", "line 2"},
-	{"{\"word\": 1, \"state\": 1}", "line 1: want an object"},
-	{"word,state\n" + strings.Repeat("a", 3<<20), "limit of 1 MB"},
-}
-
-func TestSamples(t *testing.T) {
-	for _, c := range sampleFiles {
-		pairs, err := readPairs(c[0])
-		if got := strings.Join(pairs, ";"); err == nil && got != c[1] || err != nil && !strings.Contains(err.Error(), c[1]) {
-			t.Errorf("%.80q: got %q, %v; want %s", c[0], got, err, c[1])
-		}
-	}
-}

@@ -3,217 +3,220 @@ package formats
 import (
 	"bufio"
 	"bytes"
-	"encoding/csv"
+	"context"
 	"errors"
 	"fmt"
 	"io"
-	"regexp"
 	"slices"
-	"strings"
-	"unicode/utf8"
 
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
+	"github.com/nerode/nerode/automata"
 )
 
-// The header of a file of samples is in its first preview bytes, and no line is
-// longer than that.
+// SampleOptions settle what a file of samples leaves open. The zero value suits any file that
+// is not ambiguous.
+type SampleOptions struct {
+	// Kind is the kind of sample, as [SampleReader.Kind] gives it.
+	Kind automata.Kind
+	// Model, if not nil, is an automaton that the sample will be compared with. Its kind and
+	// symbols settle what they can.
+	Model automata.Automaton
+	// Separator divides the symbols of a word. With [NoSeparator] each character is a symbol,
+	// spaces too. By default the words of the first megabyte decide.
+	Separator string
+	// Note, if not nil, is told of anything that was assumed or passed over.
+	Note func(string)
+}
+
+func (o SampleOptions) note(text string) {
+	if o.Note != nil {
+		o.Note(text)
+	}
+}
+
+// An Example is one word of a sample, with what the file says of it.
+type Example struct {
+	Line int
+	Word []string
+	// State is the state that the word reaches, in a sample of pairs.
+	State string
+	// Accepted is the word's label, in a sample of a DFA.
+	Accepted bool
+	// Outputs belong to the longest prefixes of the word, and the last to the word itself. A
+	// Mealy machine has one for each symbol. A Moore machine has just the last, or one for each
+	// symbol, or before those also one for the empty word.
+	Outputs []string
+}
+
+// A SampleReader streams a file of samples in any format of docs/sample-files.md. It keeps
+// nothing of a line that it has passed on, except in a query log, whose answers it must count.
+type SampleReader struct {
+	in      io.Reader
+	options SampleOptions
+	layout  fileLayout
+	words   splitter
+	values  valueReader
+}
+
+// A fileLayout is how a file arranges its words and values.
+type fileLayout struct {
+	read func(in io.Reader, add func(*record) error) error
+	role columnRole
+	// What the file declares, if it does.
+	kind    automata.Kind
+	symbols []string
+	count   int
+}
+
+// A record is a word and its value as they are written.
+type record struct {
+	line        int
+	word, value cell
+}
+
+// A cell holds text or a list. A missing one holds neither.
+type cell struct {
+	text            string
+	list            []string
+	isList, missing bool
+}
+
+// preview is how much of a file decides its format. It also limits the length of a line.
 const preview = 1 << 20
 
-// ReadSamples streams (word, state) pairs from CSV, TSV or JSON Lines to add, which
-// must not keep the slice. A table needs a header with the columns word and state.
-//
-// If any word in the first megabyte has a space in it, spaces divide symbols.
-// Otherwise each character is one.
-func ReadSamples(r io.Reader, add func(symbols []string, state string) error) error {
+var errNotUTF8 = errors.New("this is not UTF-8 text: save the file as UTF-8")
+
+// NewSampleReader finds the format and the kind of a sample from its first megabyte.
+func NewSampleReader(r io.Reader, o SampleOptions) (*SampleReader, error) {
 	in := bufio.NewReaderSize(decoded(r), preview)
 	head, err := in.Peek(preview)
 	if err != nil && !errors.Is(err, io.EOF) {
-		return err
+		return nil, err
 	}
 	lines := &lineReader{Reader: in, bareCR: !bytes.Contains(head, []byte("\n"))}
 	head = lines.endLines(bytes.Clone(head))
-	read := readTable
-	if bytes.HasPrefix(bytes.TrimSpace(head), []byte("{")) {
-		read = readJSONLines
+	if len(head) == preview {
+		head = head[:bytes.LastIndexByte(head, '\n')+1]
+		if len(head) == 0 {
+			return nil, errLongLine
+		}
 	}
-	var s splitter
-	// An error in the preview comes again below, unless it is due to the cut.
-	_ = read(bytes.NewReader(head), head, func(p pair) error {
-		s.spaced = s.spaced || strings.Contains(strings.TrimSpace(p.word), " ")
+	s := &SampleReader{in: lines, options: o}
+	s.layout, err = findLayout(string(head), o)
+	if err != nil {
+		return nil, err
+	}
+	if s.layout.kind != 0 {
+		s.values = valueReader{kind: s.layout.kind}
+		return s, nil
+	}
+	first, err := firstRecords(s.layout, head)
+	if len(first) == 0 && err != nil {
+		return nil, err
+	}
+	s.words = findSplitter(first, o)
+	s.values, err = findValues(first, s.layout.role, s.words, o)
+	if err != nil {
+		return nil, err
+	}
+	if s.values.hasSteps && s.words.division == byCharacter {
+		s.words.division = bySpaces
+	}
+	return s, nil
+}
+
+func findLayout(head string, o SampleOptions) (fileLayout, error) {
+	lines := firstLines(head)
+	switch {
+	case len(lines) == 0:
+		return fileLayout{}, errors.New("the input is empty")
+	case isNotText(head):
+		return fileLayout{}, errors.New("this is not text: save a spreadsheet as CSV in UTF-8")
+	case jsonLinesStart.MatchString(head):
+		return findJSONLayout(lines[0], o)
+	case jsonListStart.MatchString(head):
+		return fileLayout{}, errors.New("this is one JSON list: write JSON Lines, with an object on each line")
+	case graphStart.MatchString(head):
+		return fileLayout{}, errors.New("this is a drawing of an automaton, not a sample of words")
+	}
+	if t, found := findNamedTable(head, o); found {
+		return t.layout(), nil
+	}
+	if l, found := findCompetitionLayout(lines, o); found {
+		return l, nil
+	}
+	if sheet, found := findSheet(head); found {
+		t, err := sheet.table(o)
+		return t.layout(), err
+	}
+	return findPlainLayout(lines), nil
+}
+
+// firstRecords returns copies of the records in the head of a file, up to any error.
+func firstRecords(l fileLayout, head []byte) (records []record, err error) {
+	err = l.read(bytes.NewReader(head), func(r *record) error {
+		kept := *r
+		kept.word.list = slices.Clone(r.word.list)
+		kept.value.list = slices.Clone(r.value.list)
+		records = append(records, kept)
 		return nil
 	})
-	return read(lines, head, func(p pair) (err error) {
-		if p.state == "" {
-			return errors.New("the state is empty")
+	return records, err
+}
+
+// Kind says what the sample holds, by the kind of automaton that it describes: Semiautomaton
+// for (word, state) pairs, DFA for labels, Moore or Mealy for outputs, and Multiplicity for
+// words alone.
+func (s *SampleReader) Kind() automata.Kind { return s.values.kind }
+
+// Symbols returns the symbols that the file declares, if it does. Its words may have others.
+func (s *SampleReader) Symbols() []string { return slices.Clone(s.layout.symbols) }
+
+// recordsBetweenChecks makes the cost of watching the context negligible.
+const recordsBetweenChecks = 256
+
+// Each passes every example to add, which must keep neither the example nor its slices. It
+// passes over the words whose value is unknown. It can be called once, and an error of add
+// comes back wrapped with its line.
+func (s *SampleReader) Each(ctx context.Context, add func(*Example) error) error {
+	var (
+		e                Example
+		records, unknown int
+	)
+	in := interruptibleReader{s.in, ctx.Err}
+	err := s.layout.read(in, func(r *record) (err error) {
+		if records%recordsBetweenChecks == 0 && ctx.Err() != nil {
+			return ctx.Err()
 		}
-		if !utf8.ValidString(p.word) || !utf8.ValidString(p.state) {
-			return errors.New("this is not UTF-8 text: save the file as UTF-8")
-		}
-		if p.symbols == nil {
-			if p.symbols, err = s.split(p.word); err != nil {
-				return err
-			}
-		}
-		return add(p.symbols, p.state)
-	})
-}
-
-// A pair has its word as text or, from JSON, as a list.
-type pair struct {
-	word, state string
-	symbols     []string
-}
-
-// A lineReader limits the length of lines. It also ends them at a bare carriage
-// return, as spreadsheets on a Mac can, if the file has no other line breaks.
-type lineReader struct {
-	io.Reader
-	bareCR bool
-	length int
-}
-
-func (l *lineReader) endLines(text []byte) []byte {
-	if l.bareCR {
-		copy(text, bytes.ReplaceAll(text, []byte("\r"), []byte("\n")))
-	}
-	return text
-}
-
-func (l *lineReader) Read(p []byte) (int, error) {
-	n, err := l.Reader.Read(p)
-	if end := bytes.LastIndexByte(l.endLines(p[:n]), '\n'); end >= 0 {
-		l.length = n - end
-	} else if l.length += n; l.length > preview {
-		return 0, errors.New("a line passes the limit of 1 MB")
-	}
-	return n, err
-}
-
-type splitter struct {
-	spaced  bool
-	symbols []string
-}
-
-var mangled = regexp.MustCompile(`^\d([.,]\d+)?[eE]\+\d+$`)
-
-func (s *splitter) split(word string) ([]string, error) {
-	word, s.symbols = strings.TrimSpace(word), s.symbols[:0]
-	switch {
-	case s.spaced:
-		s.symbols = slices.AppendSeq(s.symbols, strings.FieldsSeq(word))
-	case strings.Contains(word, " "):
-		return nil, fmt.Errorf("the word %.40q has spaces, but the earlier words have one character for each symbol", word)
-	case strings.Contains(word, "+") && mangled.MatchString(word):
-		return nil, fmt.Errorf("a spreadsheet has turned a word into the number %s: format the column as text", word)
-	default:
-		s.symbols = slices.AppendSeq(s.symbols, strings.SplitSeq(word, ""))
-	}
-	return s.symbols, nil
-}
-
-func newTableReader(r io.Reader, separator rune) *csv.Reader {
-	table := csv.NewReader(r)
-	table.Comma, table.FieldsPerRecord, table.ReuseRecord, table.TrimLeadingSpace = separator, -1, true, separator != '\t'
-	return table
-}
-
-// findHeader returns the first line with both columns, under any usual separator.
-func findHeader(head []byte) (number int, separator rune, word, state int) {
-	for line := range bytes.Lines(head) {
-		if number++; number > 100 {
-			break
-		}
-		for _, separator := range ",\t;|" {
-			cells, _ := newTableReader(bytes.NewReader(line), separator).Read()
-			column := func(name string) int {
-				return slices.IndexFunc(cells, func(cell string) bool { return strings.EqualFold(strings.TrimSpace(cell), name) })
-			}
-			if word, state = column("word"), column("state"); word >= 0 && state >= 0 {
-				return number, separator, word, state
-			}
-		}
-	}
-	return 0, 0, 0, 0
-}
-
-func readTable(r io.Reader, head []byte, add func(pair) error) error {
-	header, separator, word, state := findHeader(head)
-	if header == 0 {
-		return errors.New(`found no header with the columns "word" and "state", divided by a comma, semicolon or tab`)
-	}
-	lines := bufio.NewReader(r)
-	for range header {
-		if _, err := lines.ReadString('\n'); err != nil && !errors.Is(err, io.EOF) {
+		records++
+		e.Line = r.line
+		e.Word, err = s.words.split(r.word)
+		if err != nil {
 			return err
 		}
-	}
-	for table := newTableReader(lines, separator); ; {
-		cells, err := table.Read()
-		if errors.Is(err, io.EOF) {
+		known, err := s.values.read(r.value, &e)
+		if err != nil {
+			return err
+		}
+		if !known {
+			unknown++
 			return nil
 		}
-		if bad, ok := errors.AsType[*csv.ParseError](err); ok {
-			return fmt.Errorf("line %d: %w", header+bad.StartLine, bad.Err)
-		}
-		switch {
-		case err != nil:
-			return err
-		case !slices.ContainsFunc(cells, func(cell string) bool { return strings.TrimSpace(cell) != "" }):
-		case len(cells) <= max(word, state):
-			err = fmt.Errorf("the row has %d cells, and so no word or no state", len(cells))
-		case strings.EqualFold(cells[word], "word") && strings.EqualFold(cells[state], "state"): // files were joined
-		default:
-			err = add(pair{word: cells[word], state: strings.TrimSpace(cells[state])})
-		}
-		if err != nil {
-			line, _ := table.FieldPos(0)
-			return fmt.Errorf("line %d: %w", header+line, err)
-		}
+		return add(&e)
+	})
+	switch {
+	case err != nil && ctx.Err() != nil:
+		return ctx.Err()
+	case err != nil:
+		return err
+	case records == 0:
+		return errors.New("the file has no words")
+	case unknown == records:
+		return errors.New("no word has a label or an output")
+	case unknown > 0:
+		s.options.note(fmt.Sprintf("passed over the words whose value is unknown: %d of %d", unknown, records))
 	}
-}
-
-func readJSONLines(r io.Reader, _ []byte, add func(pair) error) error {
-	lines := bufio.NewScanner(r)
-	lines.Buffer(nil, preview)
-	for line := 1; lines.Scan(); line++ {
-		if len(bytes.TrimSpace(lines.Bytes())) == 0 {
-			continue
-		}
-		p, err := parsePair(lines.Bytes())
-		if err == nil {
-			err = add(p)
-		}
-		if err != nil {
-			return fmt.Errorf("line %d: %w", line, err)
-		}
+	if promised := s.layout.count; promised != 0 && promised != records {
+		s.options.note(fmt.Sprintf("the first line counts %d words, and the file has %d", promised, records))
 	}
-	return lines.Err()
-}
-
-func parsePair(line []byte) (p pair, err error) {
-	var record struct {
-		Word  jsontext.Value `json:"word,case:ignore"`
-		State *number        `json:"state,case:ignore"`
-	}
-	const form = `want an object with "word", a string or a list, and "state", a string or a number`
-	if err := json.Unmarshal(line, &record); err != nil || record.State == nil {
-		return p, errors.New(form)
-	}
-	p.state = string(*record.State)
-	var symbols []number
-	switch record.Word.Kind() {
-	case '"':
-		err = json.Unmarshal(record.Word, &p.word)
-		return p, err
-	case '[':
-		if json.Unmarshal(record.Word, &symbols) == nil {
-			p.symbols = make([]string, len(symbols))
-			for i, symbol := range symbols {
-				p.symbols[i] = string(symbol)
-			}
-			return p, nil
-		}
-	}
-	return p, errors.New(form)
+	return nil
 }

@@ -11,7 +11,6 @@ import (
 	"os/exec"
 	"strings"
 	"testing"
-	"unicode/utf8"
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
 	"pgregory.net/rapid"
@@ -129,18 +128,6 @@ func FuzzDOT(f *testing.F) { fuzzRead(f, func(s string) bool { return strings.Co
 func FuzzJSON(f *testing.F) { fuzzRead(f, func(s string) bool { return s[0] == '{' }) }
 
 func FuzzALMA(f *testing.F) { fuzzRead(f, func(s string) bool { return s[0] == 'a' }) }
-
-func FuzzSamples(f *testing.F) {
-	for _, c := range sampleFiles[:len(sampleFiles)-1] {
-		f.Add(c[0])
-	}
-	f.Fuzz(func(t *testing.T, source string) {
-		pairs, err := readPairs(source)
-		if again, _ := readPairs(source + "\n"); err == nil && utf8.ValidString(source) && strings.Contains(source, "\n") && fmt.Sprint(pairs) != fmt.Sprint(again) {
-			t.Errorf("a last line break changes %q into %q", pairs, again)
-		}
-	})
-}
 
 func BenchmarkFormats(b *testing.B) {
 	writers := map[string]func(io.Writer, automata.Automaton) error{

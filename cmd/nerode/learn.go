@@ -246,7 +246,7 @@ func (l *learning) learn(path string, target automata.Automaton) (*learned, erro
 	}
 	switch {
 	case l.samples != "":
-		return l.fromSamples(ctx)
+		return l.fromSampleFile(ctx)
 	case l.box.command != "":
 		return l.fromProcess(ctx)
 	case l.hidden:

@@ -3,8 +3,6 @@ package main
 import (
 	"context"
 	"fmt"
-	"io"
-	"os"
 	"slices"
 	"sync/atomic"
 	"time"
@@ -15,29 +13,18 @@ import (
 	"github.com/nerode/nerode/props/page"
 )
 
-func (l *learning) fromSamples(ctx context.Context) (*learned, error) {
+func (l *learning) fromSamples(ctx context.Context, file *sampleFile) (*learned, error) {
 	l.learner = "samples"
 	if err := l.checkFormat(automata.Semiautomaton, automata.Letters(1), false); err != nil {
 		return nil, err
 	}
-	name, in := "standard input", io.NopCloser(l.cmd.InOrStdin())
-	if isFile(l.samples) {
-		file, err := os.Open(l.samples)
-		if err != nil {
-			return nil, err
-		}
-		name, in = l.samples, file
-	}
-	defer in.Close()
 	seed, _ := l.cmd.Flags().GetUint64("seed") // one file should give one result
 	set := samples.NewSet(seed)
 	var pairs atomic.Int64
 	defer showProgress(func() string { return fmt.Sprintf("%d pairs", pairs.Load()) })()
-	err := formats.ReadSamples(in, func(symbols []string, state string) error {
-		if pairs.Add(1)%1024 == 0 && ctx.Err() != nil {
-			return ctx.Err()
-		}
-		return set.Add(symbols, state)
+	err := file.Each(ctx, func(e *formats.Example) error {
+		pairs.Add(1)
+		return set.Add(e.Word, e.State)
 	})
 	var result *samples.Result
 	start := time.Now()
@@ -46,7 +33,7 @@ func (l *learning) fromSamples(ctx context.Context) (*learned, error) {
 	}
 	r := &learned{Seconds: time.Since(start).Seconds(), Pairs: new(set.Pairs()), stop: ctx.Err()}
 	if err != nil && r.stop == nil {
-		return nil, fmt.Errorf("%s: %w", name, err)
+		return nil, fmt.Errorf("%s: %w", file.name, err)
 	}
 	if err != nil {
 		return r, nil

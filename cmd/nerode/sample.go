@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"iter"
+	"math/bits"
 	"math/rand/v2"
 	"path/filepath"
 	"strings"
@@ -12,59 +14,192 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/nerode/nerode/automata"
+	"github.com/nerode/nerode/automata/walk"
 	"github.com/nerode/nerode/formats"
 )
+
+const (
+	// pairLength is long enough for a walk on a random DFA of any practical size to forget its start.
+	pairLength = 40
+	// maxMixedLengths keeps the words of a large machine from growing with its size.
+	maxMixedLengths = 128
+	// maxSampleLength keeps a line of short symbols within what the reader takes.
+	maxSampleLength = 100_000
+)
+
+// sampling holds the flags of sample.
+type sampling struct {
+	cmd  *cobra.Command
+	in   *input
+	seed func() uint64
+
+	count, length        int
+	minLength, maxLength int
+	distinct             bool
+	path, to, values     string
+}
 
 func sampleCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "sample {FILE | --regex PATTERN}",
-		Short: "Write uniform random words with the states that they reach",
-		Example: `  nerode sample dfa.json --count 100000 --length 40 -o pairs.csv
-  nerode sample dfa.json --count 100000 | nerode learn --samples -`,
+		Short: "Write random words with their states, labels or outputs",
+		Long: `Write random words with the states that they reach, or with their labels or outputs.
+
+Words of one length cannot show a period, so by default the lengths are mixed: as
+many in a row as the machine has states, up to 128. They start at 40 for states,
+and otherwise at 0.`,
+		Example: `  nerode sample dfa.json --count 100000 -o pairs.csv
+  nerode sample dfa.json --count 100000 | nerode learn --samples -
+  nerode sample mealy.dot --values traces -o traces.jsonl
+  nerode sample dfa.json --distinct --count 4456 --max-length 15 --to abbadingo`,
 		Args: cobra.ExactArgs(1),
 	}
-	in, seed, flags := inputFlags(cmd), seedFlag(cmd), cmd.Flags()
-	count := flags.IntP("count", "n", 10000, "number of pairs")
-	length := flags.Int("length", 40, "symbols in each word")
-	path := flags.StringP("output", "o", "", "write to this `file`, in the format of its extension")
-	to := flags.String("to", "", "`format` to write: csv, tsv or jsonl (default: by extension, else csv)")
-	cmd.RunE = func(_ *cobra.Command, args []string) error {
-		name := strings.ToLower(cmp.Or(*to, strings.TrimPrefix(filepath.Ext(*path), "."), "csv"))
-		layout, known := map[string]formats.SampleLayout{"csv": formats.CSV, "txt": formats.CSV, "tsv": formats.TSV, "jsonl": formats.JSONLines, "ndjson": formats.JSONLines}[name]
-		if !known {
-			return fmt.Errorf("unknown format %q: choose csv, tsv or jsonl with --to", name)
-		}
-		if *count < 0 || *length < 0 || *length > 100_000 {
-			return errors.New("--count cannot be negative, and --length is from 0 to 100,000")
-		}
-		if err := cmp.Or(refuseBlank(cmd, "output"), checkOutput("-o", *path, args...)); err != nil {
-			return err
-		}
-		in.needsOnlyTransitions = true
-		m, err := in.readMachine(in.operands(args)[0])
-		if err == nil {
-			m, err = m.Complete()
-		}
-		if err != nil {
-			return err
-		}
-		if m.Size() == 0 || m.Alphabet().Len() == 0 {
-			return errors.New("sampling needs a state and a symbol")
-		}
-		rng, w, ctx := rand.New(rand.NewPCG(seed(), 0)), make(automata.Word, *length), cmd.Context()
-		pairs := func(yield func(automata.Word, int) bool) {
-			for i := 0; i < *count && (i%1024 != 0 || ctx.Err() == nil); i++ {
-				for j := range w {
-					w[j] = rng.IntN(m.Alphabet().Len())
-				}
-				if !yield(w, m.Reach(max(m.Start(), 0), w)) {
-					return
-				}
-			}
-		}
-		return writeOutput(*path, func(out io.Writer) error {
-			return cmp.Or(formats.WriteSamples(out, layout, m, pairs), ctx.Err())
-		})
-	}
+	s := &sampling{cmd: cmd, in: inputFlags(cmd), seed: seedFlag(cmd)}
+	flags := cmd.Flags()
+	flags.IntVarP(&s.count, "count", "n", 10000, "number of words")
+	flags.IntVar(&s.length, "length", 0, "give every word this many symbols (default: mixed lengths)")
+	flags.IntVar(&s.minLength, "min-length", 0, "the fewest symbols in a word")
+	flags.IntVar(&s.maxLength, "max-length", 0, "the most symbols in a word")
+	flags.BoolVar(&s.distinct, "distinct", false,
+		"draw distinct words uniformly from all up to --max-length (default: 2⌈log₂ states⌉ + 3)")
+	flags.StringVar(&s.values, "values", "",
+		"`what` goes with each word: states, labels, traces or none (default: states, if the format holds them)")
+	flags.StringVarP(&s.path, "output", "o", "", "write to this `file`, in the format of its extension")
+	flags.StringVar(&s.to, "to", "", "`format` to write: "+sampleLayoutNames+" (default: by extension, else csv)")
+	cmd.RunE = func(_ *cobra.Command, args []string) error { return s.run(args) }
 	return cmd
+}
+
+func (s *sampling) run(args []string) error {
+	format, err := s.format()
+	if err := cmp.Or(err, s.checkNumbers(), refuseBlank(s.cmd, "output"), checkOutput("-o", s.path, args...)); err != nil {
+		return err
+	}
+	s.in.needsOnlyTransitions = format.Values == formats.WithStates || format.Values == formats.WordsAlone
+	m, err := s.in.readMachine(s.in.operands(args)[0])
+	if err == nil {
+		m, err = m.Complete()
+	}
+	if err != nil {
+		return err
+	}
+	if m.Size() == 0 || m.Alphabet().Len() == 0 {
+		return errors.New("sampling needs a state and a symbol")
+	}
+	words, err := s.draw(m, format.Values)
+	if err != nil {
+		return err
+	}
+	format.Count = s.count
+	ctx := s.cmd.Context()
+	untilStopped := func(yield func(automata.Word) bool) {
+		words(func(w automata.Word) bool { return ctx.Err() == nil && yield(w) })
+	}
+	return writeOutput(s.path, func(out io.Writer) error {
+		return cmp.Or(formats.WriteSamples(out, format, m, untilStopped), ctx.Err())
+	})
+}
+
+const sampleLayoutNames = "csv, tsv, jsonl, abbadingo, stamina, pautomac or words"
+
+// sampleFormats has each name of --to and each extension, with the values that it has by default.
+var sampleFormats = map[string]formats.SampleFormat{
+	"csv":       {Layout: formats.CSV},
+	"txt":       {Layout: formats.CSV},
+	"tsv":       {Layout: formats.TSV},
+	"jsonl":     {Layout: formats.JSONLines},
+	"ndjson":    {Layout: formats.JSONLines},
+	"abbadingo": {Layout: formats.Abbadingo, Values: formats.WithLabels},
+	"dat":       {Layout: formats.Abbadingo, Values: formats.WithLabels},
+	"stamina":   {Layout: formats.StaMinA, Values: formats.WithLabels},
+	"pautomac":  {Layout: formats.PAutomaC, Values: formats.WordsAlone},
+	"words":     {Layout: formats.WordList, Values: formats.WordsAlone},
+}
+
+var sampleValues = map[string]formats.SampleValues{
+	"states": formats.WithStates,
+	"labels": formats.WithLabels,
+	"traces": formats.WithTraces,
+	"none":   formats.WordsAlone,
+}
+
+func (s *sampling) format() (formats.SampleFormat, error) {
+	name := strings.ToLower(cmp.Or(s.to, strings.TrimPrefix(filepath.Ext(s.path), "."), "csv"))
+	format, known := sampleFormats[name]
+	if !known {
+		return format, fmt.Errorf("unknown format %q: choose %s with --to", name, sampleLayoutNames)
+	}
+	if s.values == "" {
+		return format, nil
+	}
+	format.Values, known = sampleValues[strings.ToLower(s.values)]
+	if !known {
+		return format, fmt.Errorf("unknown --values %q: choose states, labels, traces or none", s.values)
+	}
+	return format, nil
+}
+
+func (s *sampling) checkNumbers() error {
+	if s.count < 0 || min(s.length, s.minLength, s.maxLength) < 0 || max(s.length, s.minLength, s.maxLength) > maxSampleLength {
+		return errors.New("--count cannot be negative, and a length is from 0 to 100,000")
+	}
+	return onlyWith(s.cmd, !s.cmd.Flags().Changed("length"), "without --length", "min-length", "max-length")
+}
+
+func (s *sampling) draw(m *automata.Machine, values formats.SampleValues) (iter.Seq[automata.Word], error) {
+	set, err := s.wordSet(m, values)
+	if err != nil {
+		return nil, err
+	}
+	rng := rand.New(rand.NewPCG(s.seed(), 0))
+	if !s.distinct {
+		return set.Mixed(rng, s.count)
+	}
+	if !s.cmd.Flags().Changed("count") {
+		s.count = min(s.count, set.Count())
+	}
+	return set.Distinct(rng, s.count)
+}
+
+// wordSet settles the lengths that the flags leave open.
+func (s *sampling) wordSet(m *automata.Machine, values formats.SampleValues) (walk.Words, error) {
+	given := s.cmd.Flags().Changed
+	set := walk.Words{Symbols: m.Alphabet().Len(), MinLength: s.minLength, MaxLength: s.maxLength}
+	if given("length") {
+		set.MinLength = s.length
+		set.MaxLength = s.length
+		return set, nil
+	}
+	lengths, err := lengthsToMix(m)
+	if err != nil {
+		return set, err
+	}
+	areLong := values == formats.WithStates && !s.distinct
+	switch {
+	case given("min-length") || !areLong:
+	case given("max-length"):
+		set.MinLength = min(pairLength, max(s.maxLength-lengths+1, s.maxLength/2))
+	default:
+		set.MinLength = pairLength
+	}
+	abbadingoLength := 2*bits.Len(uint(m.Size()-1)) + 3
+	switch {
+	case given("max-length"):
+	case s.distinct:
+		set.MaxLength = max(set.MinLength, abbadingoLength)
+	default:
+		set.MaxLength = min(max(set.MinLength+lengths-1, abbadingoLength), maxSampleLength)
+	}
+	return set, nil
+}
+
+// lengthsToMix returns how many consecutive lengths rule out every period that a machine of this
+// size could have. For a large machine it returns fewer, but enough to show its own periods.
+func lengthsToMix(m *automata.Machine) (int, error) {
+	components, err := walk.Components(m)
+	lengths := min(max(m.Size(), 2), maxMixedLengths)
+	for _, c := range components {
+		lengths = max(lengths, c.Period())
+	}
+	return lengths, err
 }

@@ -1,0 +1,53 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"github.com/nerode/nerode/formats"
+)
+
+// A sampleFile is the open file of --samples.
+type sampleFile struct {
+	*formats.SampleReader
+	io.Closer
+	name string // for messages
+}
+
+// openSamples opens a file, or standard input, and finds out what it holds.
+func openSamples(ctx context.Context, in *input, path string, o formats.SampleOptions) (*sampleFile, error) {
+	name := "standard input"
+	var content io.ReadCloser
+	if isFile(path) {
+		file, err := os.Open(path)
+		if err != nil {
+			return nil, err
+		}
+		name = path
+		content = file
+	} else {
+		content = standardInput(ctx, in.cmd)
+	}
+	o.Note = in.noteOn(name)
+	reader, err := formats.NewSampleReader(content, o)
+	if err != nil {
+		content.Close()
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	return &sampleFile{reader, content, name}, nil
+}
+
+// standardInput is a stream that fails when ctx ends, though its writer may have stalled.
+func standardInput(ctx context.Context, cmd *cobra.Command) io.ReadCloser {
+	r, w := io.Pipe()
+	context.AfterFunc(ctx, func() { w.CloseWithError(ctx.Err()) })
+	go func() {
+		_, err := io.Copy(w, cmd.InOrStdin())
+		w.CloseWithError(err)
+	}()
+	return r
+}
