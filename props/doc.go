@@ -4,12 +4,12 @@
 //		props.Test(t, props.Learner("mine", Learn, automata.DFA), props.Options{})
 //	}
 //
-// A [Subject] is what is checked: a [Learner], a [StatisticalLearner], a [Minimizer],
-// an [EquivalenceTest], a [ConformanceTester], any of those in another process ([Exec] and
-// [ExecRole]), or [Claims] about automata themselves.
+// A [Subject] is what is checked: a [Learner], a [PassiveLearner], a [StatisticalLearner],
+// a [Minimizer], an [EquivalenceTest], a [ConformanceTester], any of those in another process
+// ([Exec] and [ExecRole]), or [Claims] about automata themselves.
 //
 // [With] adds a property of your own. [On] replaces the generator of targets, and
-// [TaughtBy] and [AnsweredBy] those of teachers and oracles. Package
+// [TaughtBy], [SampledBy] and [AnsweredBy] those of teachers, samples and oracles. Package
 // [github.com/nerode/nerode/props/gen] has the parts from which the usual ones
 // are composed. [Machines], [UniformDFAs] and [WeightedAutomata] are the commonest.
 //

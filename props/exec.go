@@ -9,6 +9,7 @@ import (
 	"github.com/nerode/nerode/learners/protocol"
 	"github.com/nerode/nerode/props/internal/active"
 	"github.com/nerode/nerode/props/internal/component"
+	"github.com/nerode/nerode/props/internal/passive"
 	"github.com/nerode/nerode/props/internal/process"
 	"github.com/nerode/nerode/props/internal/statistical"
 )
@@ -24,7 +25,7 @@ func Exec(command string, kind automata.Kind) Subject {
 }
 
 // ExecRole is [Exec] for a process that plays any role. It has the properties and the
-// evidence of a [Minimizer], an [EquivalenceTest] or a [ConformanceTester].
+// evidence of a [PassiveLearner], a [Minimizer], an [EquivalenceTest] or a [ConformanceTester].
 func ExecRole(command string, role protocol.Role, kind automata.Kind) Subject {
 	// Second runs go to other processes, whose hash tables have another order.
 	first, second := protocol.NewRemote(command), protocol.NewRemote(command)
@@ -39,6 +40,9 @@ func ExecRole(command string, role protocol.Role, kind automata.Kind) Subject {
 		s.family = bind(statistical.Family(remote(first.Recover), remote(second.Recover)))
 	case role == protocol.Learner:
 		s.family = bind(active.Family(remote(first.Learn), remote(second.Learn), kinds))
+	case role == protocol.Passive:
+		s.family = bind(passive.Family(remote(first.LearnFrom), remote(second.LearnFrom), kinds))
+		return s.broken(checkLabelled(kinds))
 	case role == protocol.Minimizer:
 		s.family = bind(component.Minimizer(remote(first.Minimize), kinds))
 	case role == protocol.EquivalenceTest:

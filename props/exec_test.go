@@ -30,6 +30,8 @@ func TestMain(m *testing.M) {
 		os.Exit(m.Run())
 	case "sieve":
 		err = protocol.ServeStatistical(context.Background(), os.Stdin, os.Stdout, statistical.Sieve{}.Learn)
+	case "passive":
+		err = protocol.ServePassive(context.Background(), os.Stdin, os.Stdout, redBlue(fault(os.Getenv("FAULT"))))
 	case "minimizer":
 		err = protocol.ServeMinimizer(context.Background(), os.Stdin, os.Stdout, plainMinimize(fault(os.Getenv("FAULT"))))
 	case "equivalence":
@@ -120,6 +122,7 @@ func TestCorrectLearnersPassOverTheProtocol(t *testing.T) {
 func TestEveryRoleIsCheckedInAnotherProcess(t *testing.T) {
 	t.Parallel()
 	for role, f := range map[protocol.Role]fault{
+		protocol.Passive:         "fold overwrites labels",
 		protocol.Minimizer:       "sink becomes a representative",
 		protocol.EquivalenceTest: "product has the wrong stride",
 		protocol.Tester:          "no test without suffixes",
@@ -129,7 +132,11 @@ func TestEveryRoleIsCheckedInAnotherProcess(t *testing.T) {
 			t.Errorf("%s:\n%s", role, report)
 		}
 		faulty := props.ExecRole(fmt.Sprintf("FAULT='%s' %s", f, command(t, role.String())), role, automata.DFA)
-		failure := failureOf(t, check(t, faulty, props.Options{Out: t.TempDir()}), "right-result")
+		property := "right-result"
+		if role == protocol.Passive {
+			property = "agrees-with-sample"
+		}
+		failure := failureOf(t, check(t, faulty, props.Options{Out: t.TempDir()}), property)
 		mustContain(t, failure.Replay, "--role "+role.String())
 		saved := must(props.ReadFixture(failure.Dir + "/case.json"))
 		if saved.Role != role || must(props.Replay(t.Context(), right, saved, props.Options{})) != nil {

@@ -133,7 +133,7 @@ func (p *plan) howToWaive(properties []string) string {
 
 // String writes the failure for a terminal.
 func (f *Failure) String() string {
-	facts := append(f.facts(), page.Fact{Name: "stderr", Value: f.Stderr})
+	facts := slices.Concat(f.facts(), f.exhibit.Brief, page.Facts{{Name: "stderr", Value: f.Stderr}})
 	for i := range facts {
 		facts[i].Value = report.Shorten(facts[i].Value)
 	}

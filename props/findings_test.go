@@ -15,6 +15,7 @@ func TestRightSubjectsPassTheFindings(t *testing.T) {
 	machines := []automata.Kind{automata.DFA, automata.Moore, automata.Mealy}
 	right := map[protocol.Role]props.Subject{
 		protocol.Learner:   props.Learner("right", lstar.Learn, machines...),
+		protocol.Passive:   props.PassiveLearner("right", redBlue(""), machines...),
 		protocol.Minimizer: props.Minimizer("right", automata.Minimize, machines...),
 		protocol.Tester:    props.ConformanceTester("right", plainWp(""), machines...),
 	}

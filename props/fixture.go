@@ -10,6 +10,7 @@ import (
 	"github.com/nerode/nerode/props/internal/active"
 	"github.com/nerode/nerode/props/internal/component"
 	"github.com/nerode/nerode/props/internal/engine"
+	"github.com/nerode/nerode/props/internal/passive"
 	"github.com/nerode/nerode/props/internal/statistical"
 	"github.com/nerode/nerode/props/internal/stored"
 )
@@ -24,6 +25,7 @@ func caseKeys() []string {
 		active.Keys(),
 		statistical.Keys(),
 		component.Keys(),
+		passive.Keys(),
 	)
 }
 

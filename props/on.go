@@ -6,9 +6,11 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/nerode/nerode/automata"
+	"github.com/nerode/nerode/learners"
 	sq "github.com/nerode/nerode/learners/statistical"
 	"github.com/nerode/nerode/props/gen"
 	"github.com/nerode/nerode/props/internal/active"
+	"github.com/nerode/nerode/props/internal/passive"
 	"github.com/nerode/nerode/props/internal/population"
 	"github.com/nerode/nerode/props/internal/statistical"
 )
@@ -60,6 +62,22 @@ func AnsweredBy(s Subject, oracles func(target *automata.Machine) *rapid.Generat
 		return s.broken(errNilGenerator)
 	}
 	b.Complete = statistical.AnsweredBy(oracles)
+	b.SharesGenerators = true
+	s.family = b
+	return s
+}
+
+// SampledBy returns the subject for a passive learner with the sample of each target drawn
+// from a generator. A failing sample is shrunk to any words, of whatever shape.
+func SampledBy(s Subject, samples func(target *automata.Machine) *rapid.Generator[learners.Sample]) Subject {
+	b, ok := s.family.(bound[passive.Case, PassiveRun])
+	switch {
+	case !ok:
+		return s.broken(errors.New("only a passive learner has a sample"))
+	case samples == nil:
+		return s.broken(errNilGenerator)
+	}
+	b.Complete = passive.SampledBy(samples)
 	b.SharesGenerators = true
 	s.family = b
 	return s

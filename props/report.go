@@ -51,7 +51,7 @@ type Report struct {
 //	Stalls       int           // times that the subject was silent for too long
 //	Time         time.Duration
 //	Properties                 // for each its Name, its Result, and the cases that Met its premise and that Failed
-//	Coverage                   // of the finished cases: MaxSize, MaxSymbols, MaxCounterexample, Shapes, Teachers, Fields
+//	Coverage                   // of the finished cases: MaxSize, MaxSymbols, MaxCounterexample, Shapes, Teachers, Samples, Fields
 //	Queries                    // for each range of sizes its Cases, and their Queries, Symbols and Rounds
 //	StoppedEarly bool          // a failure or an interruption ended the run
 //	Missing      []string      // what had to be checked and was not, and what to do

@@ -3,12 +3,14 @@ package props
 import (
 	"context"
 	"errors"
+	"fmt"
 
 	"github.com/nerode/nerode/automata"
 	"github.com/nerode/nerode/learners"
 	"github.com/nerode/nerode/learners/protocol"
 	"github.com/nerode/nerode/props/internal/active"
 	"github.com/nerode/nerode/props/internal/component"
+	"github.com/nerode/nerode/props/internal/passive"
 	"github.com/nerode/nerode/props/internal/statistical"
 )
 
@@ -36,7 +38,7 @@ func (s Subject) Has(property string) bool {
 	return found
 }
 
-// broken returns s with a mistake, unless it has one already.
+// broken returns s with a mistake, unless it has one already or err is nil.
 func (s Subject) broken(err error) Subject {
 	if s.err == nil {
 		s.err = err
@@ -63,6 +65,23 @@ func Learner(name string, learn learners.Learner, kinds ...automata.Kind) Subjec
 // evidence is a [StatisticalRun].
 func StatisticalLearner(name string, learn learners.StatisticalLearner) Subject {
 	return newSubject(name, protocol.Learner, bind(statistical.Family(learn, learn)), learn == nil)
+}
+
+// PassiveLearner returns the subject for a learner from labelled words, of these kinds: DFA,
+// Moore or Mealy. Its result may be partial. Its evidence is a [PassiveRun].
+func PassiveLearner(name string, learn learners.PassiveLearner, kinds ...automata.Kind) Subject {
+	s := newSubject(name, protocol.Passive, bind(passive.Family(learn, learn, kinds)), learn == nil)
+	return s.broken(checkLabelled(kinds))
+}
+
+// checkLabelled returns an error unless the words of these kinds have labels or outputs.
+func checkLabelled(kinds []automata.Kind) error {
+	for _, kind := range kinds {
+		if kind == automata.Multiplicity || kind == automata.Semiautomaton {
+			return fmt.Errorf("a learner from labelled words has the kind dfa, moore or mealy, and not %s", kind)
+		}
+	}
+	return nil
 }
 
 // Minimizer returns the subject for a function that minimises automata of these kinds.

@@ -8,6 +8,7 @@ import (
 	"github.com/nerode/nerode/props/internal/active"
 	"github.com/nerode/nerode/props/internal/component"
 	"github.com/nerode/nerode/props/internal/engine"
+	"github.com/nerode/nerode/props/internal/passive"
 	"github.com/nerode/nerode/props/internal/report"
 	"github.com/nerode/nerode/props/internal/statistical"
 )
@@ -30,6 +31,16 @@ type Run = active.Run
 // Result, Oracle, Tolerance and Queries. Its methods Solvable and Separable are the
 // premises under which least squares and the sieve are exact, and Exact is that claim.
 type StatisticalRun = statistical.Run
+
+// A PassiveRun is the evidence on a [PassiveLearner]. It has these fields:
+//
+//	Target, Result automata.Automaton // what gave the sample its values, and what the learner returned
+//	Sample         learners.Sample
+//	Minimal        int                // the size of the minimal target
+//	Seed           uint64
+//
+// Its method Characteristic reports whether RPNI must identify the target from the sample.
+type PassiveRun = passive.Run
 
 // A MinimizerRun is the evidence on a [Minimizer]. It has the fields Target, Result and Seed.
 type MinimizerRun = component.MinimizerRun

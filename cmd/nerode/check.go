@@ -40,6 +40,7 @@ INCOMPLETE means that nothing failed, but too little was checked to pass.`,
   nerode check --learner hankel --cases 10000 --seed 7
   nerode check --exec 'python3 learner.py' --kind mealy
   nerode check --exec ./learner --kind multiplicity --field 'GF(2)' --require basis-rank
+  nerode check --exec ./rpni --role passive --kind dfa --require identification
   nerode check --exec ./hopcroft --role minimizer --kind dfa --complete
   nerode check --regex '(ab)*c'
   nerode check tcp.dot`,

@@ -32,12 +32,12 @@ func addSuiteFlags(cmd *cobra.Command, out string) *suiteFlags {
 		"`names` of built-in subjects: "+strings.Join(builtinNames(), ", "))
 	flags.StringVar(&s.command, "exec", "", "shell `command` of a subject that speaks the line protocol")
 	flags.TextVar(&s.role, "role", protocol.Learner,
-		"the `part` that the command plays: learner, minimizer, equivalence or tester")
+		"the `part` that the command plays: learner, passive, minimizer, equivalence or tester")
 	flags.StringVar(&s.Out, "out", out, "`folder` in which each failure gets a folder")
 	flags.StringSliceVar(&s.Waive, "waive", nil,
 		"`properties` not to check, such as minimal-result, small-hypotheses, few-rounds")
 	flags.StringSliceVar(&s.Require, "require", nil,
-		"`properties` to check too, such as growth, no-repeats, repeatable; or to insist on: basis-rank, error-bound")
+		"`properties` to check too, such as growth, repeatable, identification; or to insist on: basis-rank, error-bound")
 	flags.DurationVar(&s.Silence, "silence", 0,
 		"how long a learner may be silent before it counts as hung (default 15s)")
 	flags.DurationVar(&s.Startup, "startup", 0, "how long a process may take to send its first line (default 1m)")

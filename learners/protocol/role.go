@@ -21,9 +21,10 @@ const (
 	Minimizer                   // returns an automaton with the same values
 	EquivalenceTest             // says whether two automata differ, and where
 	Tester                      // tests a black box against a hypothesis
+	Passive                     // learns from a sample, and asks nothing
 )
 
-var roleNames = [...]string{"learner", "minimizer", "equivalence", "tester"}
+var roleNames = [...]string{"learner", "minimizer", "equivalence", "tester", "passive"}
 
 // String returns the name that messages, files and commands use for r.
 func (r Role) String() string { return enum.Name(r, roleNames[:]) }
@@ -51,16 +52,23 @@ func encodeAutomaton(a automata.Automaton) (jsontext.Value, error) {
 }
 
 // Minimize gives the child an automaton in the role [Minimizer], and returns its result.
-func (r *Remote) Minimize(ctx context.Context, a automata.Automaton) (result automata.Automaton, err error) {
+func (r *Remote) Minimize(ctx context.Context, a automata.Automaton) (automata.Automaton, error) {
 	start, err := startWith(Minimizer, a)
 	if err != nil {
 		return nil, err
 	}
-	err = r.runCase(ctx, start, a.Alphabet(), func(m message) (reply message, err error) {
+	return r.awaitResult(ctx, start, a.Alphabet())
+}
+
+// awaitResult runs a case in which the child sends nothing but its result.
+func (r *Remote) awaitResult(
+	ctx context.Context, start message, alphabet automata.Alphabet,
+) (result automata.Automaton, err error) {
+	err = r.runCase(ctx, start, alphabet, func(m message) (reply message, err error) {
 		if m.Type != typeResult {
 			return message{}, wrongType(m, "result")
 		}
-		result, err = decodeHypothesis(m, a.Alphabet())
+		result, err = decodeHypothesis(m, alphabet)
 		return message{}, err
 	})
 	return result, err

@@ -23,6 +23,11 @@
 // Teachers: [ShortestTeachers], [RandomTeachers], [LongTeachers], [PaddedTeachers] and
 // [LateTeachers]. [Teachers] and [LengthyTeachers] mix them. [Oracles] is for statistical learners.
 //
+// Samples, for passive learners: [CharacteristicSamples], [SparseSamples], [PrefixClosedSamples],
+// [CompleteSamples], [OneSidedSamples] and [EmptySamples]. [WithEmptyWord], [WithDuplicates] and
+// [Shuffled] vary one, and [Untidy] mixes those. [Samples] mixes everything, by [SampleShapes].
+// [Labelled] makes a sample of your own words.
+//
 // Faults of a black box: [OneWrongAnswer], [WrongAnswers] and [CoinTosses]. [Fault.Wrap] gives
 // one to a teacher.
 //

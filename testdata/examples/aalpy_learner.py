@@ -5,12 +5,14 @@
     Arguments                         Flags of nerode check
     lstar, kv or lsharp
     the same, followed by w or wp     (the learner tests its own hypotheses)
+    rpni                              --role passive
     w or wp                           --role tester
     bisimilar                         --role equivalence, and for DFAs --complete
     minimize                          --role minimizer --complete
     dot                               --role minimizer --waive minimal-result
 
-A learner also takes its keyword arguments: lstar cex_processing=None cache_and_non_det_check=False.
+A learner also takes its keyword arguments: lstar cex_processing=None cache_and_non_det_check=False, or
+rpni algorithm=classic. With "rpni sorted", RPNI gets its sample in the order of the alphabet.
 """
 import json
 import sys
@@ -18,7 +20,7 @@ import tempfile
 from pathlib import Path
 
 import aalpy
-from aalpy.learning_algs import run_KV, run_Lsharp, run_Lstar
+from aalpy.learning_algs import run_KV, run_Lsharp, run_Lstar, run_RPNI
 from aalpy.oracles import WMethodEqOracle, WpMethodEqOracle
 
 LEARNERS = {"lstar": run_Lstar, "kv": run_KV, "lsharp": run_Lsharp}
@@ -165,6 +167,16 @@ def learn(start, learner, tester=None, **options):
         send_result(machine, start)
 
 
+def learn_from_sample(start, order=None, **options):
+    pairs = [(tuple(word), value) for word, value in zip(start["words"], start["values"])]
+    if start["kind"] == "mealy":  # AALpy wants every prefix, with its last output
+        pairs = [(word[: i + 1], output) for word, outputs in pairs for i, output in enumerate(outputs)]
+    if order == "sorted":  # AALpy orders symbols as the sample first has them
+        rank = {symbol: i for i, symbol in enumerate(start["alphabet"])}
+        pairs.sort(key=lambda pair: [rank[symbol] for symbol in pair[0]])
+    send_result(run_RPNI(pairs, start["kind"], print_info=False, **options), start)
+
+
 def test(start, tester):
     hypothesis = decode(start["automaton"])
     hypothesis.states = reachable(hypothesis)
@@ -183,6 +195,8 @@ def solve(start, name="lstar", *arguments, **options):
     role = start.get("role", "learner")
     if role == "learner" and name in LEARNERS:
         learn(start, name, *arguments, **options)
+    elif role == "passive" and name == "rpni":
+        learn_from_sample(start, *arguments, **options)
     elif role == "tester" and name in TESTERS:
         test(start, name)
     elif role == "equivalence" and name == "bisimilar":

@@ -288,7 +288,7 @@ func (g *Guard) Abort(err error) {
 	g.stop(ending{how: abandoned})
 }
 
-// SetMinimal says, before Run, what size the target needs.
+// SetMinimal says, before or after Run, what size the target needs.
 func (g *Guard) SetMinimal(size int) { g.record.Minimal = max(size, 1) }
 
 // Finished reports, once Run has returned, whether the subject returned without an error.
@@ -296,6 +296,9 @@ func (g *Guard) Finished() bool { return g.how == finished }
 
 // Failed reports, once Run has returned, whether the subject failed a property of conduct.
 func (g *Guard) Failed() bool { return g.cause != nil }
+
+// Cause returns, once Run has returned, why the subject failed a property of conduct, or nil.
+func (g *Guard) Cause() error { return g.cause }
 
 // maxTranscript keeps a transcript short enough to read.
 const maxTranscript = 400

@@ -66,6 +66,6 @@ type Profile struct {
 	Size, Symbols int
 	// Small marks a case that every right subject finishes, however slow it is.
 	Small bool
-	// Teacher and Field name those parts of the case, if it has them.
-	Teacher, Field string
+	// Teacher, Sample and Field name those parts of the case, if it has them.
+	Teacher, Sample, Field string
 }

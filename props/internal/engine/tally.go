@@ -132,11 +132,17 @@ type Coverage struct {
 	Shapes            map[string]int `json:"shapes"`
 	Teachers          map[string]int `json:"teachers"`
 	Fields            map[string]int `json:"fields"`
+	Samples           map[string]int `json:"samples,omitempty"`
 }
 
 func newTally(name string, properties []string) Tally {
 	t := Tally{Name: name}
-	t.Coverage = Coverage{Shapes: map[string]int{}, Teachers: map[string]int{}, Fields: map[string]int{}}
+	t.Coverage = Coverage{
+		Shapes:   map[string]int{},
+		Teachers: map[string]int{},
+		Fields:   map[string]int{},
+		Samples:  map[string]int{},
+	}
 	for _, name := range properties {
 		t.Properties = append(t.Properties, PropertyTally{Name: name})
 	}
@@ -189,6 +195,9 @@ func (c *Coverage) add(p Profile, shape string, r Record) {
 	isUnasked := r.Minimal > 0 && r.Rounds == 0 // as the teacher of a learner with its own tests is
 	if p.Teacher != "" && !isUnasked {
 		c.Teachers[p.Teacher]++
+	}
+	if p.Sample != "" {
+		c.Samples[p.Sample]++
 	}
 	if p.Field != "" {
 		c.Fields[p.Field]++

@@ -104,6 +104,7 @@ func (*Cases[C, E]) Profile(c C) engine.Profile {
 		Size:    all[0].Size(),
 		Symbols: all[0].Alphabet().Len(),
 		Teacher: rest.Name,
+		Sample:  rest.Sample,
 		Small:   !rest.Large,
 	}
 	for _, a := range all {

@@ -34,8 +34,9 @@ type Case[C any] interface {
 
 // Rest describes what a case has besides its automata.
 type Rest struct {
-	// Name is the sort of teacher or oracle, for the count of what was covered.
-	Name string
+	// Name is the sort of teacher or oracle, and Sample the shape of the sample, for the
+	// count of what was covered.
+	Name, Sample string
 	// Phrase continues the description of the target.
 	Phrase string
 	// Cost is lower for what is plainer.

@@ -14,6 +14,8 @@ import (
 type Exhibit struct {
 	// Hypothesis, if not nil, is drawn beside the target.
 	Hypothesis automata.Automaton
+	// Brief is what a terminal is shown in place of the sections.
+	Brief page.Facts
 	// Sections, if not nil, returns what shows the subject's working.
 	Sections func(context.Context) []page.Section
 	// DrawsItself says that the sections already draw the two automata.

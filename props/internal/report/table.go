@@ -96,6 +96,9 @@ func Finished(t engine.Tally, verbose bool) string {
 		if len(c.Fields) > 0 {
 			text += ", " + Count(len(c.Fields), "field")
 		}
+		if len(c.Samples) > 0 {
+			text += "; samples: " + strings.Join(slices.Sorted(maps.Keys(c.Samples)), ", ")
+		}
 		if len(c.Teachers) > 0 {
 			text += "; " + strings.Join(slices.Sorted(maps.Keys(c.Teachers)), ", ")
 		}
