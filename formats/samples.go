@@ -144,7 +144,7 @@ func findLayout(head string, o SampleOptions) (fileLayout, error) {
 	if l, found := findCompetitionLayout(lines, o); found {
 		return l, nil
 	}
-	if sheet, found := findSheet(head); found {
+	if sheet, found := findSheet(head); found && string(sheet.separator) != o.Separator {
 		t, err := sheet.table(o)
 		return t.layout(), err
 	}

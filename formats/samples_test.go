@@ -120,6 +120,7 @@ var sampleFiles = []sampleCase{
 	{source: "3 2\r\n0\r\n2 a b\r\n1 b\r\n", want: aloneRead},
 	{source: `{"word":""}` + "\n" + `{"word":"ab"}` + "\n" + `{"word":["b"]}`, want: aloneRead},
 	{source: "word,label\n,1\nab,0\nb,1\n", want: aloneRead, note: "words alone", options: kindOf(automata.Multiplicity)},
+	{source: "a,b\nb,b\n", want: "multiplicity: a+b>;b+b>", options: formats.SampleOptions{Separator: ","}},
 	{source: "0 1 1\n1 0\n1\n", want: "multiplicity: 0+1+1>;1+0>;1>"},
 
 	{

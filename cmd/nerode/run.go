@@ -14,23 +14,37 @@ import (
 
 func runCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "run {FILE | --regex PATTERN} [WORD...]",
-		Short: "Evaluate words",
+		Use:   "run {FILE | --regex PATTERN} [WORD... | --samples FILE]",
+		Short: "Evaluate words, or score a model on a sample",
 		Long: `Print an automaton's value on each word, or on each line of standard input.
 
 Spaces divide the symbols of a word, and a symbol with spaces goes in double
-quotes. Symbols of one character need no spaces. The empty word is '' or ε.`,
+quotes. Symbols of one character need no spaces. The empty word is '' or ε.
+
+With --samples, list the words of a file that the automaton gets wrong, and exit
+with 1 if there are any.`,
 		Example: `  nerode run parity.dot abba '' 'a b'
-  nerode run tcp.dot 'CONNECT SYN+ACK(V,V,0)'`,
+  nerode run tcp.dot 'CONNECT SYN+ACK(V,V,0)'
+  nerode run learned.dot --samples test.csv`,
 		Args: cobra.MinimumNArgs(1),
 	}
 	in, asJSON := inputFlags(cmd), jsonFlag(cmd)
 	in.argsAreWords = true
+	samples := cmd.Flags().String("samples", "", "score the automaton on the labels, outputs or states in this `file`")
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
 		if len(in.patterns) > 1 {
 			return errors.New("give one --regex")
 		}
 		args = in.operands(args)
+		switch {
+		case !cmd.Flags().Changed("samples"):
+		case len(args) > 1 || *samples == "":
+			return errors.New("give either words or --samples FILE")
+		case args[0] == "-" && *samples == "-":
+			return errors.New("standard input cannot hold both the automaton and the sample")
+		default:
+			return scoreModel(in, args[0], *samples, *asJSON)
+		}
 		a, err := in.read(args[0])
 		if err != nil {
 			return err
