@@ -189,7 +189,8 @@ func TestPassiveLearnerMayChangeItsSample(t *testing.T) {
 func TestReportMarksTheWrongWord(t *testing.T) {
 	t.Parallel()
 	const saved = `{"format": "nerode-case/1", "role": "passive", "words": [["<a>"], []], "target":
-		{"format": "nerode/1", "kind": "dfa", "alphabet": ["<a>"], "start": 0, "transitions": [[1], [1]], "accepting": [0]}}`
+		{"format": "nerode/1", "kind": "dfa", "alphabet": ["<a>"], "start": 0,
+		"transitions": [[1], [1]], "accepting": [0]}}`
 	var fixture props.Fixture
 	if err := fixture.UnmarshalJSON([]byte(saved)); err != nil {
 		t.Fatal(err)
@@ -225,7 +226,8 @@ func TestPassiveSubjectsRefuseWhatTheyCannotCheck(t *testing.T) {
 		"only a passive learner": props.SampledBy(props.Minimizer("other", automata.Minimize, automata.DFA), untrue),
 		"alphabet and values":    props.SampledBy(plain, untrue),
 	} {
-		if _, err := props.Check(t.Context(), props.Options{Cases: 5}, s); err == nil || !strings.Contains(err.Error(), want) {
+		_, err := props.Check(t.Context(), props.Options{Cases: 5}, s)
+		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("want an error with %q, got %v", want, err)
 		}
 	}

@@ -110,7 +110,7 @@ func (d dialogue) resume(ctx context.Context) (message, error) {
 		return m, err
 	}
 	if errors.Is(err, ErrExited) {
-		err = fmt.Errorf("%w between two cases, but one process must serve many", err)
+		err = fmt.Errorf("%w between two cases, or before its first message in this one; one process must serve many", err)
 	}
 	return m, err
 }

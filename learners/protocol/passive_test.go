@@ -19,7 +19,8 @@ func TestServePassiveReadsTheSample(t *testing.T) {
 		return protocol.ServePassive(t.Context(), strings.NewReader(start+rest+"}\n"), io.Discard,
 			func(_ context.Context, s learners.Sample) (automata.Automaton, error) {
 				given = s
-				return automata.NewMealy(automata.Table{Alphabet: s.Alphabet, States: 1, Next: []int{0, 0}}, []string{"x", "y"})
+				loops := automata.Table{Alphabet: s.Alphabet, States: 1, Next: []int{0, 0}}
+				return automata.NewMealy(loops, []string{"x", "y"})
 			})
 	}
 	if err := serve(`"words": [[], ["b", "a"]], "values": [[], ["y", "x"]]`); err != nil {

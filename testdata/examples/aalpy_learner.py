@@ -174,6 +174,7 @@ def learn_from_sample(start, order=None, **options):
     if order == "sorted":  # AALpy orders symbols as the sample first has them
         rank = {symbol: i for i, symbol in enumerate(start["alphabet"])}
         pairs.sort(key=lambda pair: [rank[symbol] for symbol in pair[0]])
+    sys.setrecursionlimit(10_000)  # or the classic algorithm crashes on a word of 190 symbols
     send_result(run_RPNI(pairs, start["kind"], print_info=False, **options), start)
 
 
