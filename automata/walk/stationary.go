@@ -14,9 +14,9 @@ import (
 var ErrSlow = errors.New("the walk has more than 4,096 states and mixes too slowly for its stationary distribution to be found")
 
 const (
-	alwaysEliminate = 256     // states, up to which elimination is cheap
-	maxEliminate    = 4096    // states, at which its matrix takes 128 MB
-	maxIterated     = 1 << 31 // transitions followed in all
+	alwaysEliminate = 256           // states, up to which elimination is cheap
+	maxEliminate    = 4096          // states, at which its matrix takes 128 MB
+	maxIterated     = math.MaxInt32 // transitions followed in all
 )
 
 func normalise(p []float64) { floats.Scale(1/floats.SumCompensated(p), p) }
