@@ -19,8 +19,6 @@ import (
 	"github.com/nerode/nerode/props/page"
 )
 
-var learnerNames = []string{"hankel", "hankel-textbook", "least-squares", "sieve", "lstar", "lsharp"}
-
 // learning holds the flags of learn.
 type learning struct {
 	cmd     *cobra.Command
@@ -42,6 +40,7 @@ type learning struct {
 	sieve  statistical.Sieve
 
 	samples string
+	effort  float64
 
 	box    *blackBox
 	hidden bool
@@ -63,6 +62,7 @@ type learned struct {
 	QueriesToResult    *int    `json:"queries_to_result,omitempty"`
 	SymbolsToResult    *int    `json:"symbols_to_result,omitempty"`
 	*boxFigures
+	*mergingFigures
 	StatisticalQueries *int     `json:"statistical_queries,omitempty"`
 	Tolerance          *float64 `json:"tolerance,omitempty"`
 	Certain            *bool    `json:"certain,omitempty"`
@@ -88,15 +88,20 @@ func learnCommand() *cobra.Command {
 		Short: "Learn an automaton from a simulated teacher, from samples or from a black box",
 		Long: `Learn an automaton, print the figures of the run, and with -o write the result.
 
-The default learner is hankel for a multiplicity automaton, lstar for a machine in
-a file, lsharp for a black box, and sieve for a semiautomaton or when a tolerance
-is given. Given a target file, it says whether the result is correct. A run that
-stops short, or whose result is wrong, incomplete or uncertified, writes what it
-has and exits with 1.`,
+` + learnerTable() + `
+
+The default is the first of these that suits, but lsharp for a black box, and
+sieve when a tolerance is given. The content of a file of samples says what it
+holds, and --kind settles what is ambiguous.
+
+Given a target file, it says whether the result is correct. A run that stops
+short, or whose result is wrong, incomplete or uncertified, writes what it has
+and exits with 1.`,
 		Example: `  nerode learn target.dot -o learned.dot
   nerode learn target.dot --learner hankel --field Q
   nerode learn target.dot --learner hankel-textbook --report working.html
   nerode learn target.json --tolerance 1e-4 --noise extreme
+  nerode learn --samples labelled.csv -o learned.dot
   nerode learn --samples pairs.csv -o component.dot
   nerode learn --exec './server' --kind mealy --alphabet open,read,close --log queries.jsonl`,
 		Args: cobra.MaximumNArgs(1),
@@ -111,7 +116,7 @@ has and exits with 1.`,
 	}
 	flags := cmd.Flags()
 	flags.SortFlags = false
-	flags.StringVar(&l.learner, "learner", "", "`name` of the learner: "+strings.Join(learnerNames, ", "))
+	flags.StringVar(&l.learner, "learner", "", "`name` of the learner: "+allLearners())
 	flags.StringVar(&l.reportPath, "report", "", "show the run's working in this HTML `file`")
 	flags.DurationVar(&l.timeout, "timeout", 0, "stop after this time")
 	flags.IntVar(&l.budget.Queries, "max-queries", 0, "stop after this many membership queries")
@@ -133,15 +138,17 @@ has and exits with 1.`,
 	flags.IntVar(&l.sieve.MaxSuffix, "max-suffix", 0,
 		"sieve: the longest suffix to ask (default: 4(⌈log n⌉ + 1))")
 	flags.StringVar(&l.samples, "samples", "",
-		"learn from the (word, state) pairs in this CSV, TSV or JSON Lines `file`")
+		"learn from the words in this `file`, with their labels, outputs or states")
+	flags.Float64Var(&l.effort, "effort", 1, "edsm: the work of its search, as a `multiple` of the default; 0 for none")
+	flags.Lookup("seed").Usage = "seed of all random choices (default: 0 with --samples, else chosen and printed)"
+	flags.Lookup("separator").Usage = "`text` between the symbols of a DOT edge or of a sample's word, or none"
 	flags.BoolVar(&l.hidden, "black-box", false, "learn the target file as a black box, with tests and no teacher")
 	l.box = blackBoxFlags(cmd, "learn the black box that this shell `command` starts")
 	flags.Lookup("alphabet").Usage = "the `symbols` of a black box or of --regex, as a line of CSV"
 	l.in.boxTakesAlphabet = true
 	flags.BoolVar(&l.steps, "steps", false, "black box: it is a Mealy machine that also takes step messages")
 	flags.StringVar(&l.log, "log", "", "black box: keep its answers in this `file`, and resume from it")
-	_ = cmd.RegisterFlagCompletionFunc("learner",
-		cobra.FixedCompletions(learnerNames, cobra.ShellCompDirectiveNoFileComp))
+	_ = cmd.RegisterFlagCompletionFunc("learner", l.completeLearner)
 	cmd.RunE = func(_ *cobra.Command, args []string) error { return l.run(l.in.operands(args)) }
 	return cmd
 }
@@ -168,7 +175,7 @@ func (l *learning) run(args []string) error {
 		}
 	}
 	if l.learner == "" && l.impliesOracle(target) {
-		l.learner = "sieve"
+		l.learner = defaultLearner(statisticalQueries, automata.Semiautomaton)
 	}
 	if err := l.checkFlags(hasTarget); err != nil {
 		return err
@@ -192,10 +199,13 @@ func (l *learning) impliesOracle(target automata.Automaton) bool {
 	if target != nil && target.Kind() == automata.Semiautomaton {
 		return true
 	}
-	return slices.ContainsFunc([]string{"tolerance", "noise", "word-length"}, l.cmd.Flags().Changed)
+	return slices.ContainsFunc(oracleFlags, l.cmd.Flags().Changed)
 }
 
-func (l *learning) isStatistical() bool { return l.learner == "sieve" || l.learner == "least-squares" }
+// chosen returns the learner, or the zero entry while that is not settled.
+func (l *learning) chosen() learnerEntry { return learnerNamed(l.learner) }
+
+func (l *learning) isStatistical() bool { return l.chosen().from == statisticalQueries }
 
 // checkUsage finds the mistakes that do not depend on the target.
 func (l *learning) checkUsage(hasTarget bool) error {
@@ -208,26 +218,31 @@ func (l *learning) checkUsage(hasTarget bool) error {
 	switch {
 	case sources != 1:
 		return errors.New("give one of a target file, --regex PATTERN, --samples FILE and --exec COMMAND")
-	case l.learner != "" && !slices.Contains(learnerNames, l.learner):
-		return fmt.Errorf("unknown learner %q: want one of %s", l.learner, strings.Join(learnerNames, ", "))
+	case l.learner != "" && l.chosen().name == "":
+		return fmt.Errorf("unknown learner %q: want one of %s", l.learner, allLearners())
+	case l.learner != "" && l.chosen().from.isSample() != (l.samples != ""):
+		return fmt.Errorf("%s learns from %s, %s", l.learner, l.chosen().from, l.chosen().from.advice())
 	case l.budget.Queries < 0 || l.budget.Rounds < 0 || l.timeout < 0:
 		return errors.New("a budget cannot be negative")
 	}
 	return nil
 }
 
-// checkFlags refuses the flags that the learner would ignore.
+// checkFlags refuses the flags that the source would ignore. Those of single learners are checked
+// once the learner is settled.
 func (l *learning) checkFlags(hasTarget bool) error {
 	if l.isStatistical() && !hasTarget {
 		return fmt.Errorf("%s and its flags need a target file", l.learner)
+	}
+	if l.learner != "" {
+		if err := l.chosen().checkOwnFlags(l.cmd); err != nil {
+			return err
+		}
 	}
 	hasSamples := l.samples != ""
 	taught := !hasSamples && !l.isStatistical()
 	isProcess := l.box.command != ""
 	return cmp.Or(
-		onlyWith(l.cmd, !hasSamples, "without --samples, which has a learner of its own", "learner"),
-		onlyWith(l.cmd, l.isStatistical(), "to sieve and least-squares", "tolerance", "noise", "word-length"),
-		onlyWith(l.cmd, l.learner == "sieve", "to sieve", "max-suffix"),
 		onlyWith(l.cmd, taught, "to learners with a teacher", "max-queries", "max-rounds", "field", "as-dfa"),
 		onlyWith(l.cmd, taught && hasTarget, "to a target file and a learner with a teacher", "black-box"),
 		onlyWith(l.cmd, taught && hasTarget && !l.hidden, "to a simulated teacher", "counterexamples", "counterexample-length"),
@@ -297,6 +312,12 @@ func (r *learned) abridged() learned {
 	if omitted := len(r.Unresolved) - maxListed; omitted > 0 {
 		note := [2]string{fmt.Sprintf("and %d more,", omitted), "which --json lists"}
 		short.Unresolved = append(slices.Clone(r.Unresolved[:maxListed]), note)
+	}
+	if r.mergingFigures != nil && len(r.Undecided) > maxListed {
+		figures := *r.mergingFigures
+		note := fmt.Sprintf("and %d more, which --json lists", len(r.Undecided)-maxListed)
+		figures.Undecided = append(slices.Clone(r.Undecided[:maxListed]), note)
+		short.mergingFigures = &figures
 	}
 	return short
 }

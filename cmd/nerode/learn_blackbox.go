@@ -87,7 +87,10 @@ func (s stepping) Problem() learners.Problem {
 }
 
 func (l *learning) chooseForBox(kind automata.Kind) (weighted bool, err error) {
-	weighted, err = l.choose(kind, "lsharp")
+	if learnerNamed(boxLearner).learns(kind) {
+		l.learner = cmp.Or(l.learner, boxLearner)
+	}
+	weighted, err = l.choose(kind)
 	return weighted, cmp.Or(err, onlyWith(l.cmd, kind == automata.Mealy, "to --kind mealy", "steps"), l.box.check())
 }
 
@@ -162,7 +165,7 @@ func (l *learning) learnBox(ctx context.Context, cache *learners.VotingCache, wo
 	record := l.newRecorder(rounds)
 	attempt := func(ctx context.Context, tested learners.Teacher) (automata.Automaton, error) {
 		proposed.Teacher = tested
-		return record.run(ctx, l.algorithm())
+		return record.run(ctx, l.chosen().ask)
 	}
 	counts := func() learners.Counts {
 		c, run := rounds.Counts(), words.Counts()

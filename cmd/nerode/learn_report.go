@@ -76,7 +76,13 @@ func resultSection(target, result automata.Automaton) page.Section {
 
 // supportSection shows on how many words each transition learned from samples rests.
 func supportSection(result *samples.Result) page.Section {
-	m := result.Machine
+	legend := page.Text("A transition's support is the number of checked words that no other path explains. " +
+		"An unresolved transition is red.")
+	return page.Section{Heading: "The evidence", Blocks: []page.Block{legend, supportTable(result.Machine, result.Support)}}
+}
+
+// supportTable shows a count for each transition, and marks those that are missing.
+func supportTable(m *automata.Machine, support [][]int) page.Table {
 	table := page.Table{
 		Title:   "Support, by state and symbol",
 		Corner:  "state",
@@ -93,13 +99,11 @@ func supportSection(result *samples.Result) page.Section {
 		}
 	}
 	table.At = func(q, symbol int) page.Cell {
-		cell := page.Cell{Text: strconv.Itoa(result.Support[q][symbol])}
+		cell := page.Cell{Text: strconv.Itoa(support[q][symbol])}
 		if m.Next(q, symbol) == automata.None {
 			cell.Mark = page.Wrong
 		}
 		return cell
 	}
-	legend := page.Text("A transition's support is the number of checked words that no other path explains. " +
-		"An unresolved transition is red.")
-	return page.Section{Heading: "The evidence", Blocks: []page.Block{legend, table}}
+	return table
 }

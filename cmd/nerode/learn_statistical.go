@@ -23,10 +23,8 @@ func (l *learning) fromOracle(ctx context.Context, target *automata.Machine) (*l
 		l.oracle.Tolerance = statistical.PaperTolerance(target.Size(), target.Alphabet().Len())
 	}
 	l.oracle.Seed, l.sieve.Seed = l.seed(), l.seed()
-	learn, start := l.sieve.Learn, time.Now()
-	if l.learner == "least-squares" {
-		learn = statistical.LeastSquares
-	}
+	learn := l.chosen().estimate(l)
+	start := time.Now()
 	oracle, err := statistical.Simulate(ctx, target, l.oracle)
 	if err != nil {
 		return nil, err

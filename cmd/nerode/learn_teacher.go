@@ -4,30 +4,25 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"strings"
 	"time"
 
 	"github.com/nerode/nerode/automata"
 	"github.com/nerode/nerode/learners"
-	"github.com/nerode/nerode/learners/hankel"
-	"github.com/nerode/nerode/learners/lsharp"
-	"github.com/nerode/nerode/learners/lstar"
 	"github.com/nerode/nerode/props/page"
 )
 
 const maxDFAStates = 1_000_000
 
-// choose settles the learner for a kind, and says whether it learns weights.
-func (l *learning) choose(kind automata.Kind, forMachines string) (weighted bool, err error) {
-	if kind == automata.Multiplicity {
-		l.learner = cmp.Or(l.learner, "hankel")
+// choose settles the learner that asks about a kind, and says whether it learns weights.
+func (l *learning) choose(kind automata.Kind) (weighted bool, err error) {
+	l.learner = cmp.Or(l.learner, defaultLearner(queries, kind))
+	if l.learner == "" {
+		return false, fmt.Errorf("no learner that asks queries learns the kind %s", kind)
 	}
-	l.learner = cmp.Or(l.learner, forMachines)
-	weighted = strings.HasPrefix(l.learner, "hankel")
-	if kind == automata.Semiautomaton || kind != automata.DFA && weighted != (kind == automata.Multiplicity) {
+	if !l.chosen().learns(kind) {
 		return false, fmt.Errorf("%s does not learn the kind %s", l.learner, kind)
 	}
-	return weighted, onlyWith(l.cmd, weighted, "to the Hankel learners", "field", "as-dfa")
+	return l.chosen().learns(automata.Multiplicity), l.chosen().checkOwnFlags(l.cmd)
 }
 
 // checkField refuses --field for a target that has a field of its own.
@@ -37,7 +32,7 @@ func (l *learning) checkField(target automata.Automaton) error {
 
 func (l *learning) fromTeacher(ctx context.Context, original automata.Automaton) (*learned, error) {
 	target := original // as the learner sees it
-	weighted, err := l.choose(target.Kind(), "lstar")
+	weighted, err := l.choose(target.Kind())
 	if err := cmp.Or(err, l.checkField(target), l.checkFormatFor(target, weighted)); err != nil {
 		return nil, err
 	}
@@ -58,7 +53,7 @@ func (l *learning) fromTeacher(ctx context.Context, original automata.Automaton)
 	if target.Kind() == automata.Mealy { // whose words answer their prefixes
 		record.Teacher = learners.NewCache(meter)
 	}
-	r := l.measure(meter.Counts, func() (automata.Automaton, error) { return record.run(ctx, l.algorithm()) })
+	r := l.measure(meter.Counts, func() (automata.Automaton, error) { return record.run(ctx, l.chosen().ask) })
 	switch {
 	case r.result == nil:
 		r.Correct = new(false)
@@ -80,12 +75,6 @@ func (l *learning) fromTeacher(ctx context.Context, original automata.Automaton)
 
 func (l *learning) newRecorder(t learners.Teacher) *recorder {
 	return &recorder{Teacher: t, keepRounds: l.reportPath != ""}
-}
-
-func (l *learning) algorithm() learners.Learner {
-	return map[string]learners.Learner{
-		"hankel": hankel.Learn, "hankel-textbook": hankel.Textbook, "lstar": lstar.Learn, "lsharp": lsharp.Learn,
-	}[l.learner]
 }
 
 // measure shows the progress of a run, and returns its figures.
