@@ -321,7 +321,8 @@ func BenchmarkSamples(b *testing.B) {
 			b.Fatal(err)
 		}
 		var file bytes.Buffer
-		if err := formats.WriteSamples(&file, formats.SampleFormat{Layout: layout, Values: formats.WithTraces}, m, words); err != nil {
+		format := formats.SampleFormat{Layout: layout, Values: formats.WithTraces}
+		if err := formats.WriteSamples(&file, format, m, words); err != nil {
 			b.Fatal(err)
 		}
 		b.Run(name, func(b *testing.B) {

@@ -79,6 +79,7 @@ func splitterFor(texts []string, separator string, known []string) splitter {
 		return strings.ContainsAny(text, "eE") && strings.ContainsAny(text, "0123456789") && !scientific.MatchString(text)
 	})
 	isLong := func(symbol string) bool { return utf8.RuneCountInString(symbol) > 1 }
+	hasListMarks := func(text string) bool { return strings.ContainsAny(text, `,'"`) }
 	switch {
 	case separator == NoSeparator:
 		s.division = byAnyCharacter
@@ -86,7 +87,7 @@ func splitterFor(texts []string, separator string, known []string) splitter {
 		s.division = bySpaces
 	case separator != "":
 		s.division = bySeparator
-	case allPass(texts, isBracketed) && slices.ContainsFunc(texts, func(t string) bool { return strings.ContainsAny(t, `,'"`) }):
+	case allPass(texts, isBracketed) && slices.ContainsFunc(texts, hasListMarks):
 		s.division = byListInBrackets
 	case slices.Contains(known, " ") && !slices.ContainsFunc(known, isLong):
 		s.division = byAnyCharacter

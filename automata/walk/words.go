@@ -78,7 +78,8 @@ func (s Words) Distinct(rng *rand.Rand, count int) (iter.Seq[automata.Word], err
 	case count > s.Count():
 		return nil, fmt.Errorf("there are only %d words of lengths %d to %d", s.Count(), s.MinLength, s.MaxLength)
 	case count > maxDistinctWords || int64(count)*int64(s.MaxLength) > maxDistinctSymbols:
-		return nil, fmt.Errorf("distinct words are limited to %d, with %d symbols in all", maxDistinctWords, maxDistinctSymbols)
+		return nil, fmt.Errorf("distinct words are limited to %d, with %d symbols in all",
+			maxDistinctWords, maxDistinctSymbols)
 	}
 	// upTo[i] is in proportion to the number of words of the i+1 shortest lengths.
 	var upTo []float64

@@ -48,8 +48,8 @@ func (l *learning) chooseForSample(file *sampleFile) error {
 	held := materialOf(file.Kind())
 	l.learner = cmp.Or(l.learner, defaultLearner(held, file.Kind()))
 	if from := l.chosen().from; from != held {
-		return fmt.Errorf("%s holds %s, and %s learns from %s: leave out --learner, or pass --kind to read the file otherwise",
-			file.name, held, l.learner, from)
+		return fmt.Errorf("%s holds %s, and %s learns from %s: "+
+			"leave out --learner, or pass --kind to read the file otherwise", file.name, held, l.learner, from)
 	}
 	return l.chosen().checkOwnFlags(l.cmd)
 }

@@ -9,6 +9,7 @@ import (
 	"math/bits"
 	"math/rand/v2"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -140,7 +141,8 @@ func (s *sampling) format() (formats.SampleFormat, error) {
 }
 
 func (s *sampling) checkNumbers() error {
-	if s.count < 0 || min(s.length, s.minLength, s.maxLength) < 0 || max(s.length, s.minLength, s.maxLength) > maxSampleLength {
+	lengths := []int{s.length, s.minLength, s.maxLength}
+	if s.count < 0 || slices.Min(lengths) < 0 || slices.Max(lengths) > maxSampleLength {
 		return errors.New("--count cannot be negative, and a length is from 0 to 100,000")
 	}
 	return onlyWith(s.cmd, !s.cmd.Flags().Changed("length"), "without --length", "min-length", "max-length")
