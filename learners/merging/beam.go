@@ -124,7 +124,7 @@ type beam struct {
 // of the sample's plain length that a path's choices may cost: if none has broken even by the
 // first, or ended by the second, width no longer helps.
 const (
-	breakEvenCost = 0.25
+	breakEvenCost = 0.18
 	maxCost       = 0.6
 )
 

@@ -23,8 +23,11 @@ const (
 	goodCompression = 0.15
 	// defaultWork takes about 20 s on two cores.
 	defaultWork = 3e9
-	// Each beam is so many times as wide as the last.
-	widening = 4
+	// Each beam is so many times as wide as the last. Below minWidening it would only repeat it.
+	widening    = 4
+	minWidening = 1.5
+	// beamShare leaves some of the work for mending.
+	beamShare = 0.85
 	// A sample of w words has beams of at most w²/widthDivisor paths, so that a small one, with
 	// few paths worth following, is done in a moment.
 	widthDivisor = 30
@@ -62,18 +65,24 @@ func (t *Tree) search(ctx context.Context, greedy *model, o Options) (*model, er
 // finish within the budget.
 func (s *search) run(ctx context.Context, maxWidth float64) {
 	s.mend(ctx, s.best)
-	for width := widening; float64(width) <= maxWidth; width *= widening {
+	for width := float64(widening); width <= maxWidth; {
 		bestBefore, workBefore := s.best, s.work
-		m, err := s.beam.run(ctx, width, nil)
+		m, err := s.beam.run(ctx, int(width), nil)
 		if err != nil {
 			return
 		}
-		nextWork := widening * (s.work - workBefore)
+		beamWork := s.work - workBefore
 		s.best = shorter(s.best, m)
 		s.mend(ctx, m)
-		if s.best == bestBefore && s.best.compression() <= maxCompression || s.work+nextWork > s.budget {
+		// A beam that would leave no room for a much wider one takes all that is left.
+		factor := min(beamShare*(s.budget-s.work)/beamWork, maxWidth/width)
+		if factor > widening*widening {
+			factor = widening
+		}
+		if factor < minWidening || s.best == bestBefore && s.best.compression() <= maxCompression {
 			return
 		}
+		width *= factor
 	}
 }
 
