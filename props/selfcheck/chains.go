@@ -35,7 +35,7 @@ func chainClaims() []chainClaim {
 		{"lazy-laplacian", 1, lazyLaplacian},
 		{"lazy-convergence", 2, lazyConvergence},
 		{"convergence", 2, convergence},
-		{"merging", 2, merging},
+		{"merging", 2, mergingStates},
 	}
 }
 
@@ -277,9 +277,9 @@ func convergence(c component) error {
 	})
 }
 
-// merging is the step to Corollary 1: minimising a component keeps it connected,
+// mergingStates is the step to Corollary 1: minimising a component keeps it connected,
 // and raises neither its diameter nor its period.
-func merging(c component) error {
+func mergingStates(c component) error {
 	table := c.machine.Table()
 	table.Start = c.States[0]
 	accepting := make([]bool, table.States)

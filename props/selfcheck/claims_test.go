@@ -14,6 +14,7 @@ import (
 	"github.com/nerode/nerode/automata/walk"
 	"github.com/nerode/nerode/formats"
 	"github.com/nerode/nerode/learners"
+	"github.com/nerode/nerode/learners/merging"
 	"github.com/nerode/nerode/props"
 	"github.com/nerode/nerode/props/gen"
 )
@@ -53,6 +54,24 @@ func reversed(learn learners.Learner) learners.Learner {
 	}
 }
 
+// completing gives a partial DFA a sink, whose transitions no word takes.
+func completing(ctx context.Context, s learners.Sample) (automata.Automaton, error) {
+	learned, err := merging.RPNI(ctx, s)
+	if err != nil || s.Kind != automata.DFA {
+		return learned, err
+	}
+	return learned.(*automata.Machine).Complete()
+}
+
+// padded gives a complete machine twins of its states.
+func padded(ctx context.Context, s learners.Sample) (automata.Automaton, error) {
+	learned, err := merging.RPNI(ctx, s)
+	if m, ok := learned.(*automata.Machine); ok && m.IsComplete() {
+		return gen.Twins(m, 1).Example(1), nil
+	}
+	return learned, err
+}
+
 func writeLowerCaseJSON(out io.Writer, a automata.Automaton) error {
 	var text bytes.Buffer
 	err := formats.WriteJSON(&text, a)
@@ -81,6 +100,8 @@ func TestClaimsCanFail(t *testing.T) {
 	usual := usualTheory()
 	large := gen.Uniform(automata.DFA, gen.Size{MinStates: 64, MaxStates: 70, MinSymbols: 2, MaxSymbols: 2})
 	for property, s := range map[string]props.Subject{
+		"minimal-result":    props.Defaults(rpniSubject(padded), props.Options{Waive: []string{"witnessed"}}),
+		"witnessed":         rpniSubject(completing),
 		"canonical":         minimizer(keepsMinimal),
 		"json-round-trip":   formatsSubject(writeLowerCaseJSON, writeDOT),
 		"rank-within-size":  theory{keepsWeighted, usual.fast, usual.textbook}.subject(),

@@ -10,6 +10,7 @@ import (
 	"github.com/nerode/nerode/learners/hankel"
 	"github.com/nerode/nerode/learners/lsharp"
 	"github.com/nerode/nerode/learners/lstar"
+	"github.com/nerode/nerode/learners/merging"
 	"github.com/nerode/nerode/learners/statistical"
 	"github.com/nerode/nerode/props"
 )
@@ -43,6 +44,8 @@ func Learners() []props.Subject {
 		active(sharp, lsharp.MaxQueries, props.Options{
 			Cases: 750, Require: []string{"no-repeats"}, Limits: props.Limits{MaxStates: 128, MaxTransitions: 20_000},
 		}),
+		rpniSubject(merging.RPNI),
+		edsmSubject(merging.EDSM),
 	}
 }
 
