@@ -1,8 +1,8 @@
 // Package automata holds finite automata and the algorithms on them.
 //
-// There are two types. A [Machine] is deterministic: a DFA, a Moore or Mealy
+// There are three types. A [Machine] is deterministic: a DFA, a Moore or Mealy
 // machine, or a bare transition table. A [Weighted] is a multiplicity automaton
-// over an exact field. Both are an [Automaton], a function from words to
+// over an exact field, and a [Real] is one in floating point. Each is an [Automaton], a function from words to
 // values, which [Distinguish] compares and [Minimize] reduces.
 //
 // Automata and alphabets are immutable and safe for concurrent use.
@@ -16,7 +16,7 @@ import (
 )
 
 // An Automaton computes a value for every word over its alphabet. It is a
-// *[Machine] or a *[Weighted].
+// *[Machine], a *[Weighted] or a *[Real].
 type Automaton interface {
 	Kind() Kind
 	Alphabet() Alphabet

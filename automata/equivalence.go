@@ -38,7 +38,9 @@ func Distinguish(ctx context.Context, a, b Automaton) (witness Word, differ bool
 	return nil, false, fmt.Errorf("cannot compare a %T with a %T", a, b)
 }
 
-func isNil(a Automaton) bool { return a == nil || a == (*Machine)(nil) || a == (*Weighted)(nil) }
+func isNil(a Automaton) bool {
+	return a == nil || a == (*Machine)(nil) || a == (*Weighted)(nil) || a == (*Real)(nil)
+}
 
 // pollInterval is how many cheap steps pass between looks at a context.
 const pollInterval = 1 << 12

@@ -2,6 +2,7 @@ package automata
 
 import (
 	"slices"
+	"strconv"
 
 	"github.com/nerode/nerode/automata/field"
 )
@@ -11,7 +12,9 @@ import (
 type Value struct {
 	weight  field.Element
 	outputs []string
+	real    float64
 	kind    Kind
+	isReal  bool
 	// partial marks a run that met a missing transition.
 	partial bool
 }
@@ -34,13 +37,19 @@ func MealyValue(outputs []string) Value { return Value{kind: Mealy, outputs: out
 // WeightValue returns a multiplicity automaton's weight of a word.
 func WeightValue(weight field.Element) Value { return Value{kind: Multiplicity, weight: weight} }
 
+// RealValue returns a [Real] automaton's weight of a word.
+func RealValue(weight float64) Value { return Value{kind: Multiplicity, real: weight, isReal: true} }
+
+// Real returns the weight of a word over R, and whether v is one.
+func (v Value) Real() (weight float64, isReal bool) { return v.real, v.isReal }
+
 // Kind returns the kind of automaton that gives such values.
 func (v Value) Kind() Kind { return v.kind }
 
 // Accepted returns a DFA's verdict, or whether a weight is non-zero.
-func (v Value) Accepted() bool { return !v.weight.IsZero() }
+func (v Value) Accepted() bool { return !v.weight.IsZero() || v.real != 0 }
 
-// Weight returns a word's weight. A DFA's verdict counts as 1 or 0.
+// Weight returns a word's weight in an exact field. A DFA's verdict counts as 1 or 0.
 func (v Value) Weight() field.Element { return v.weight }
 
 // Output returns the last output of a Moore or Mealy machine, or "" if there
@@ -61,7 +70,7 @@ func (v Value) Defined() bool { return !v.partial }
 
 // Equal reports whether v and other are the same value of the same kind.
 func (v Value) Equal(other Value) bool {
-	return v.kind == other.kind && v.partial == other.partial &&
+	return v.kind == other.kind && v.partial == other.partial && v.isReal == other.isReal && v.real == other.real &&
 		v.weight.Equal(other.weight) && slices.Equal(v.outputs, other.outputs)
 }
 
@@ -72,6 +81,8 @@ func (v Value) String() string {
 		return "accept"
 	case v.kind == DFA:
 		return "reject"
+	case v.isReal:
+		return strconv.FormatFloat(v.real, 'g', -1, 64)
 	case v.kind == Multiplicity:
 		return v.weight.String()
 	case v.partial && len(v.outputs) == 0:

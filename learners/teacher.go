@@ -43,6 +43,10 @@ type Problem struct {
 	Alphabet automata.Alphabet
 	// Field holds the weights of a multiplicity automaton.
 	Field field.Field
+	// Real says that the weights are instead floating-point numbers, as in an [automata.Real].
+	// Two of them are then the same if they are within the Tolerance.
+	Real      bool
+	Tolerance float64
 	// MaxStates, if positive, bounds the size of the minimal target. It is for
 	// learners that do their own conformance testing.
 	MaxStates int
