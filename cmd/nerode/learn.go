@@ -71,6 +71,7 @@ type learned struct {
 	Checked            *int     `json:"checked,omitempty"`
 	Unexplained        *int     `json:"unexplained,omitempty"`
 	LeastSupport       *int     `json:"least_support,omitempty"`
+	pairFigures
 	// Support gives, by state and symbol, the words that depend on a transition.
 	Support    map[string]map[string]int `json:"support,omitempty"`
 	Unresolved [][2]string               `json:"unresolved,omitempty"`

@@ -13,6 +13,12 @@ import (
 	"github.com/nerode/nerode/props/page"
 )
 
+// pairFigures says how (word, state) pairs were learned, and what their lengths show.
+type pairFigures struct {
+	PeriodsRuledOut int    `json:"periods_ruled_out_up_to,omitempty"`
+	MergedBecause   string `json:"merged_because,omitempty"`
+}
+
 func (l *learning) fromSamples(ctx context.Context, file *sampleFile) (*learned, error) {
 	l.learner = "samples"
 	if err := l.checkFormat(automata.Semiautomaton, automata.Letters(1), false); err != nil {
@@ -41,7 +47,11 @@ func (l *learning) fromSamples(ctx context.Context, file *sampleFile) (*learned,
 	m := result.Machine
 	r.Checked = &result.Checked
 	r.Unexplained = &result.Unexplained
-	r.LeastSupport = new(slices.Min(slices.Concat(result.Support...)))
+	r.PeriodsRuledOut = result.PeriodsRuledOut
+	r.MergedBecause = result.MergedBecause
+	if support := slices.Concat(result.Support...); len(support) > 0 {
+		r.LeastSupport = new(slices.Min(support))
+	}
 	r.Support = map[string]map[string]int{}
 	for q, row := range result.Support {
 		r.Support[m.Name(q)] = map[string]int{}

@@ -23,29 +23,50 @@ type equation struct{ before, after []count }
 const (
 	guessRounds = 24
 	guessLevels = 2 // lengths of y that are used; shorter ones add little
+	depthStep   = 3 // a small step would only find the same guess again
+	maxDeeper   = 3 // views with longer suffixes, each of which costs a repair
 )
 
-// guess takes for each transition the largest entry of the stochastic matrix M_σ
-// under which the counts of yσ are most likely, given those of y.
-func (f *fit) guess(ctx context.Context) error {
-	depth, cells := 0, f.s
-	for depth < statistical.Depth(f.n, max(f.s, 2))+2 && cells*f.s*f.s <= len(f.samples)/2 || depth == 0 {
-		depth, cells = depth+1, cells*f.s
+// A view says by how many of their first and last symbols the words are counted.
+type view struct{ head, depth int }
+
+// views returns the views to try. The first suits a random DFA, whose states are all near
+// each other. Longer suffixes show the far states of a counter or a lock, and the first
+// symbols keep closed components apart.
+func (f *fit) views() []view {
+	deepest := 1
+	for cells := f.phases * f.s; deepest < window-1 && cells*f.s*f.s <= len(f.samples)/2; cells *= f.s {
+		deepest++
 	}
+	usual := min(statistical.Depth(f.n, max(f.s, 2))+2, deepest)
+	views := []view{{depth: usual}}
+	if f.s == 1 {
+		return views
+	}
+	for depth := usual + depthStep; depth < deepest+depthStep && len(views) <= maxDeeper; depth += depthStep {
+		views = append(views, view{depth: min(depth, deepest)})
+	}
+	for _, head := range []int{1, 1 + depthStep} {
+		if head <= deepest {
+			views = append(views, view{head: head, depth: min(usual, deepest+1-head)})
+		}
+	}
+	return views
+}
+
+// guess takes for each transition the largest entry of the stochastic matrix M_σ
+// under which the counts of yσ are most likely, given those of y one phase earlier.
+func (f *fit) guess(ctx context.Context, v view) error {
 	equations := make([][]equation, f.s)
-	longer := f.counts(depth + 1)
-	for length := depth; length > depth-guessLevels; length-- {
-		shorter := f.counts(length)
-		for y, counts := range shorter {
-			before, total := slices.Clone(counts), 0.0
-			for _, c := range before {
-				total += c.pairs
-			}
-			for i := range before {
-				before[i].pairs /= total
-			}
-			for a := range f.s {
-				equations[a] = append(equations[a], equation{before, longer[y*f.s+a]})
+	longer := f.counts(v.head, v.depth+1)
+	for length := v.depth; length > v.depth-guessLevels; length-- {
+		shorter := f.counts(v.head, length)
+		for phase, rows := range shorter {
+			for y, counts := range rows {
+				before := shares(counts)
+				for a := range f.s {
+					equations[a] = append(equations[a], equation{before, longer[(phase+1)%f.phases][y*f.s+a]})
+				}
 			}
 		}
 		longer = shorter
@@ -65,34 +86,53 @@ func (f *fit) guess(ctx context.Context) error {
 	return group.Wait()
 }
 
-// counts tallies the samples by their last symbols, read as a number in base s.
-func (f *fit) counts(length int) [][]count {
+// counts tallies the samples by phase, and by their first and last symbols, which are read
+// together as one number in base s.
+func (f *fit) counts(head, length int) [][][]count {
 	cells := 1
-	for range length {
+	for range head + length {
 		cells *= f.s
 	}
-	rows := make([][]count, cells)
+	tallies := slices.Collect(slices.Chunk(make([][]count, f.phases*cells), cells))
 	for _, w := range f.samples { // in order of state
-		if len(w.end) < length {
+		if len(w.end) < length || len(w.head) < head {
 			continue
 		}
 		y := 0
+		for _, a := range w.head[:head] {
+			y = y*f.s + int(a)
+		}
 		for _, a := range slices.Backward(w.end[:length]) {
 			y = y*f.s + int(a)
 		}
+		rows := tallies[w.length%f.phases]
 		if row := rows[y]; len(row) == 0 || row[len(row)-1].state != w.state {
 			rows[y] = append(row, count{state: w.state})
 		}
-		rows[y][len(rows[y])-1].pairs += f.weight[w.state]
+		rows[y][len(rows[y])-1].pairs += w.weight
 	}
-	return rows
+	return tallies
+}
+
+// shares returns the counts divided by their sum.
+func shares(counts []count) []count {
+	total := 0.0
+	for _, c := range counts {
+		total += c.pairs
+	}
+	scaled := slices.Clone(counts)
+	for i := range scaled {
+		scaled[i].pairs /= total
+	}
+	return scaled
 }
 
 // maximise runs expectation-maximisation: it shares each pair under yσ among the
 // states under y that could have led to it, and makes each row of M those shares.
 func (f *fit) maximise(ctx context.Context, equations []equation) []float64 {
 	n := f.n
-	m, gain := slices.Repeat([]float64{1 / float64(n)}, n*n), make([]float64, n*n)
+	m := slices.Repeat([]float64{1 / float64(n)}, n*n)
+	gain := make([]float64, n*n)
 	var ratios []float64
 	for round := 0; round < guessRounds && ctx.Err() == nil; round++ {
 		clear(gain)
