@@ -43,6 +43,8 @@ func Over(a Automaton, alphabet Alphabet) (Automaton, error) {
 			w.Matrices[position[symbol]] = rows
 		}
 		return &Weighted{w}, nil
+	case *Real:
+		return a.over(alphabet, position), nil
 	}
 	return nil, fmt.Errorf("cannot change the alphabet of a %T", a)
 }
@@ -50,7 +52,8 @@ func Over(a Automaton, alphabet Alphabet) (Automaton, error) {
 // Align puts two automata on common ground for [Distinguish]. Both get the
 // symbols of both, a's first. A DFA beside a multiplicity automaton becomes one
 // over the same field, and a Moore machine beside a Mealy machine becomes one
-// that gives the output of each state entered.
+// that gives the output of each state entered. Beside a [Real], a DFA or an
+// automaton over Q is rounded to one.
 func Align(a, b Automaton) (Automaton, Automaton, error) {
 	names := a.Alphabet().Names()
 	for _, name := range b.Alphabet().names {
@@ -69,6 +72,9 @@ func Align(a, b Automaton) (Automaton, Automaton, error) {
 }
 
 func asKindOf(a, other Automaton) (Automaton, error) {
+	if _, ok := other.(*Real); ok && (a.Kind() == DFA || a.Kind() == Multiplicity) {
+		return AsReal(a)
+	}
 	m, ok := a.(*Machine)
 	if !ok {
 		return a, nil

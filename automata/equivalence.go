@@ -12,18 +12,11 @@ import (
 // also the first of its length in the order of the alphabet.
 //
 // The automata must be of the same kind, over equal alphabets and, if they are
-// weighted, over the same field.
+// weighted, over the same field. Over R the answer is that of [Real.Compare] at
+// [DefaultTolerance], and the word need not be a shortest one.
 func Distinguish(ctx context.Context, a, b Automaton) (witness Word, differ bool, err error) {
-	switch {
-	case isNil(a) || isNil(b):
-		return nil, false, errors.New("cannot compare a nil automaton")
-	case a.Kind() != b.Kind():
-		return nil, false, fmt.Errorf("cannot compare automata of different kinds: %s and %s", a.Kind(), b.Kind())
-	case a.Kind() == Semiautomaton:
-		return nil, false, errors.New("a semiautomaton has no start and no outputs, so no word tells two apart")
-	case !a.Alphabet().Equal(b.Alphabet()):
-		return nil, false, fmt.Errorf("cannot compare automata over different alphabets: %.200s and %.200s",
-			formatNames(a.Alphabet().names), formatNames(b.Alphabet().names))
+	if err := checkComparable(a, b); err != nil {
+		return nil, false, err
 	}
 	switch a := a.(type) {
 	case *Machine:
@@ -34,8 +27,28 @@ func Distinguish(ctx context.Context, a, b Automaton) (witness Word, differ bool
 		if b, ok := b.(*Weighted); ok {
 			return a.distinguish(ctx, b)
 		}
+	case *Real:
+		if b, ok := b.(*Real); ok {
+			c, err := a.Compare(ctx, b, DefaultTolerance)
+			return c.Witness, c.Differ, err
+		}
 	}
 	return nil, false, fmt.Errorf("cannot compare a %T with a %T", a, b)
+}
+
+func checkComparable(a, b Automaton) error {
+	switch {
+	case isNil(a) || isNil(b):
+		return errors.New("cannot compare a nil automaton")
+	case a.Kind() != b.Kind():
+		return fmt.Errorf("cannot compare automata of different kinds: %s and %s", a.Kind(), b.Kind())
+	case a.Kind() == Semiautomaton:
+		return errors.New("a semiautomaton has no start and no outputs, so no word tells two apart")
+	case !a.Alphabet().Equal(b.Alphabet()):
+		return fmt.Errorf("cannot compare automata over different alphabets: %.200s and %.200s",
+			formatNames(a.Alphabet().names), formatNames(b.Alphabet().names))
+	}
+	return nil
 }
 
 func isNil(a Automaton) bool {

@@ -5,8 +5,6 @@ import (
 	"strconv"
 	"strings"
 	"unicode/utf8"
-
-	"github.com/nerode/nerode/automata/field"
 )
 
 // These limits keep the text of any automaton within about a screen, since a
@@ -107,32 +105,67 @@ func (a *Weighted) String() string {
 	if a == nil {
 		return nilText
 	}
-	parts := []string{"field " + a.w.Field.String(), "alphabet " + a.w.Alphabet.String()}
-	if a.w.Names != nil {
-		names := formatList(a.Size(), " ", "state", func(i int) string { return formatName(a.Name(i)) })
-		parts = append(parts, "states ["+names+"]")
-	}
-	parts = append(parts,
-		"initial ["+a.formatVector(a.w.Initial)+"]",
-		"final ["+a.formatVector(a.w.Final)+"]",
-		"weights ["+formatList(len(a.w.Matrices), ", ", "symbol", a.formatMatrix)+"]",
-	)
-	return formatAutomaton(Multiplicity, parts)
+	return weightsText{
+		field: a.w.Field.String(), alphabet: a.w.Alphabet, names: a.w.Names, dimension: a.Size(),
+		initial: func(i int) string { return a.w.Initial.At(i).String() },
+		final:   func(i int) string { return a.w.Final.At(i).String() },
+		matrix:  func(symbol, i, j int) string { return a.w.Matrices[symbol][i].At(j).String() },
+	}.String()
 }
 
 // GoString returns the same text as String, so that %#v is readable too.
 func (a *Weighted) GoString() string { return a.String() }
 
-func (a *Weighted) formatMatrix(symbol int) string {
-	rows := formatList(a.Size(), "; ", "row", func(i int) string {
-		return a.formatVector(a.w.Matrices[symbol][i])
-	})
-	return a.w.Alphabet.formatSymbol(symbol) + ": [" + rows + "]"
+// String writes a as [Weighted.String] does, with the digits that identify each float64.
+func (a *Real) String() string {
+	if a == nil {
+		return nilText
+	}
+	return weightsText{
+		field: RealField, alphabet: a.w.Alphabet, names: a.w.Names, dimension: a.Size(),
+		initial: func(i int) string { return RealValue(a.w.Initial[i]).String() },
+		final:   func(i int) string { return RealValue(a.w.Final[i]).String() },
+		matrix:  func(symbol, i, j int) string { return RealValue(a.w.Matrices[symbol].At(i, j)).String() },
+	}.String()
 }
 
-func (a *Weighted) formatVector(v field.Vector) string {
-	return formatList(a.Size(), " ", "weight", func(i int) string {
-		digits, note := cutToken(v.At(i).String())
+// GoString returns the same text as String, so that %#v is readable too.
+func (a *Real) GoString() string { return a.String() }
+
+// A weightsText is a multiplicity automaton over any field, with its weights as text.
+type weightsText struct {
+	field          string
+	alphabet       Alphabet
+	names          []string
+	dimension      int
+	initial, final func(i int) string
+	matrix         func(symbol, i, j int) string
+}
+
+func (w weightsText) String() string {
+	parts := []string{"field " + w.field, "alphabet " + w.alphabet.String()}
+	if w.names != nil {
+		names := formatList(w.dimension, " ", "state", func(i int) string { return formatName(w.names[i]) })
+		parts = append(parts, "states ["+names+"]")
+	}
+	parts = append(parts,
+		"initial ["+w.formatVector(w.initial)+"]",
+		"final ["+w.formatVector(w.final)+"]",
+		"weights ["+formatList(w.alphabet.Len(), ", ", "symbol", w.formatMatrix)+"]",
+	)
+	return formatAutomaton(Multiplicity, parts)
+}
+
+func (w weightsText) formatMatrix(symbol int) string {
+	rows := formatList(w.dimension, "; ", "row", func(i int) string {
+		return w.formatVector(func(j int) string { return w.matrix(symbol, i, j) })
+	})
+	return w.alphabet.formatSymbol(symbol) + ": [" + rows + "]"
+}
+
+func (w weightsText) formatVector(weight func(i int) string) string {
+	return formatList(w.dimension, " ", "weight", func(i int) string {
+		digits, note := cutToken(weight(i))
 		return digits + note
 	})
 }

@@ -13,7 +13,8 @@ import (
 //
 // A machine's states are numbered breadth first from the start, and named by
 // their numbers. The result for a DFA is complete. That for a partial Moore or
-// Mealy machine is undefined on the same words.
+// Mealy machine is undefined on the same words. Over R the result is that of
+// [Real.Reduce] at [DefaultTolerance], which is not canonical.
 func Minimize(ctx context.Context, a Automaton) (Automaton, error) {
 	if isNil(a) {
 		return nil, errors.New("cannot minimise a nil automaton")
@@ -27,6 +28,8 @@ func Minimize(ctx context.Context, a Automaton) (Automaton, error) {
 		minimal, err = a.minimize(ctx)
 	case *Weighted:
 		minimal, err = a.minimize(ctx)
+	case *Real:
+		minimal, err = a.Reduce(ctx, DefaultTolerance)
 	default:
 		err = fmt.Errorf("cannot minimise a %T", a)
 	}

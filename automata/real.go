@@ -7,6 +7,7 @@ import (
 	"math"
 	"slices"
 	"strconv"
+	"sync"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
@@ -26,7 +27,15 @@ type RealWeights struct {
 
 // A Real is a multiplicity automaton over the real numbers, in floating point. The weight of
 // a word is the initial vector, times the matrices of its symbols, times the final vector.
-type Real struct{ w RealWeights }
+type Real struct {
+	w RealWeights
+	// drawing is worked out when it is first needed.
+	drawing struct {
+		once    sync.Once
+		process *process
+		err     error
+	}
+}
 
 // NewReal returns the automaton with these weights, which must all be finite.
 func NewReal(w RealWeights) (*Real, error) {
@@ -54,7 +63,7 @@ func NewReal(w RealWeights) (*Real, error) {
 	} else if _, err := indexNames("state", w.Names); err != nil {
 		return nil, err
 	}
-	return &Real{w.clone()}, nil
+	return &Real{w: w.clone()}, nil
 }
 
 func checkMatrix(m *mat.Dense, n int) error {
@@ -136,12 +145,7 @@ func (a *Real) scaledWeight(w Word) (fraction float64, exponent int, err error) 
 	forward, next := slices.Clone(a.w.Initial), make([]float64, a.Size())
 	exponent = rescale(forward)
 	for _, symbol := range w {
-		clear(next)
-		for i, weight := range forward {
-			if weight != 0 {
-				floats.AddScaled(next, weight, a.w.Matrices[symbol].RawRowView(i))
-			}
-		}
+		a.w.stepTo(next, forward, symbol)
 		forward, next = next, forward
 		exponent += rescale(forward)
 	}

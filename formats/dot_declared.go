@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/nerode/nerode/automata"
-	"github.com/nerode/nerode/automata/field"
 	"github.com/nerode/nerode/formats/internal/dot"
 )
 
@@ -132,53 +131,38 @@ func (d *drawing) declared(graph dot.Attributes) (_ automata.Automaton, err erro
 }
 
 // weighted adds up parallel edges. A weight that is not written is 1.
-func (d *drawing) weighted(s *sketch, fieldName string) (*automata.Weighted, error) {
-	f, err := field.Parse(fieldName)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", keyField, err)
-	}
-	n := len(d.states)
+func (d *drawing) weighted(s *sketch, fieldName string) (automata.Automaton, error) {
 	alphabet, err := automata.NewAlphabet(s.symbols...)
-	if err = cmp.Or(err, automata.CheckDimension(n, len(s.symbols))); err != nil {
+	if err != nil {
 		return nil, err
 	}
-	// The initial vector, the final vector, and then the rows of each matrix.
-	rows := make([][]field.Element, 2+len(s.symbols)*n)
+	n := len(d.states)
+	grid, err := newWeightGrid(keyField, fieldName, alphabet, n)
+	if err != nil {
+		return nil, err
+	}
 	add := func(row, column int, text string, offset int) {
-		weight, bad := f.Parse(cmp.Or(text, "1"))
-		if bad != nil && err == nil {
+		if bad := grid.add(row, column, cmp.Or(text, "1")); bad != nil && err == nil {
 			err = problemAt(offset, "%v", bad)
 		}
-		if rows[row] == nil {
-			rows[row] = make([]field.Element, n)
-		}
-		rows[row][column] = f.Add(rows[row][column], weight)
 	}
 	for _, arrow := range d.arrows {
 		weight := edgeLabel(arrow)
 		if exact, set := arrow.Lookup(keyOutput); set {
 			weight = decode(exact.Value)
 		}
-		add(0, arrow.To, weight, arrow.Offset)
+		add(initialRow, arrow.To, weight, arrow.Offset)
 	}
 	for q, node := range d.states {
 		if s.outputs[q] != "" || accepting(node) {
-			add(1, q, s.outputs[q], node.Offset)
+			add(finalRow, q, s.outputs[q], node.Offset)
 		}
 	}
 	for _, m := range s.moves {
-		add(2+m.Symbol*n+m.From, m.To, m.output, m.offset)
+		add(matrixRow(m.Symbol, m.From, n), m.To, m.output, m.offset)
 	}
 	if err != nil {
 		return nil, err
 	}
-	vectors := make([]field.Vector, len(rows))
-	for i, row := range rows {
-		vectors[i] = f.Vector(row...)
-	}
-	w := automata.Weights{Field: f, Alphabet: alphabet, Dimension: n, Names: s.names, Initial: vectors[0], Final: vectors[1]}
-	for symbol := range s.symbols {
-		w.Matrices = append(w.Matrices, vectors[2+symbol*n:][:n])
-	}
-	return automata.NewWeighted(w)
+	return grid.automaton(s.names)
 }

@@ -1,6 +1,7 @@
 package formats
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -305,54 +306,43 @@ func (d *document) mealy(t automata.Table) (*automata.Machine, error) {
 	return automata.NewMealy(t, outputs)
 }
 
-func (d *document) weighted(alphabet automata.Alphabet) (*automata.Weighted, error) {
-	f, err := field.Parse(*d.Field)
-	if err != nil {
-		return nil, fmt.Errorf("field: %w", err)
-	}
+func (d *document) weighted(alphabet automata.Alphabet) (automata.Automaton, error) {
 	n := len(d.Initial)
-	if err := automata.CheckDimension(n, alphabet.Len()); err != nil {
+	grid, err := newWeightGrid("field", *d.Field, alphabet, n)
+	if err != nil {
 		return nil, err
 	}
 	if _, err := alphabet.Word(slices.Sorted(maps.Keys(d.Matrices))...); err != nil {
 		return nil, fmt.Errorf("matrices: %w", err)
 	}
-	w := automata.Weights{Field: f, Alphabet: alphabet, Dimension: n, Names: strs(d.States)}
-	if w.Initial, err = parseRow(f, "initial", d.Initial, n); err != nil {
+	readRow := func(row int, path string, numbers []number) error {
+		if err := checkRow(numbers, n, "dimension", path); err != nil {
+			return err
+		}
+		for j, number := range numbers {
+			if err := grid.add(row, j, string(number)); err != nil {
+				return fmt.Errorf("%s[%d]: %w", path, j, err)
+			}
+		}
+		return nil
+	}
+	if err := cmp.Or(readRow(initialRow, "initial", d.Initial), readRow(finalRow, "final", d.Final)); err != nil {
 		return nil, err
 	}
-	if w.Final, err = parseRow(f, "final", d.Final, n); err != nil {
-		return nil, err
-	}
-	for _, symbol := range alphabet.Names() {
-		path := fmt.Sprintf("matrices[%q]", symbol)
-		matrix, given := d.Matrices[symbol]
+	for symbol, name := range alphabet.Names() {
+		path := fmt.Sprintf("matrices[%q]", name)
+		matrix, given := d.Matrices[name]
 		if !given && n == 0 { // the zero function needs no matrices
-			matrix = [][]number{}
+			continue
 		}
 		if err := checkRow(matrix, n, "dimension", path); err != nil {
 			return nil, err
 		}
-		rows := make([]field.Vector, n)
-		for i := range rows {
-			if rows[i], err = parseRow(f, fmt.Sprintf("%s[%d]", path, i), matrix[i], n); err != nil {
+		for i, numbers := range matrix {
+			if err := readRow(matrixRow(symbol, i, n), fmt.Sprintf("%s[%d]", path, i), numbers); err != nil {
 				return nil, err
 			}
 		}
-		w.Matrices = append(w.Matrices, rows)
 	}
-	return automata.NewWeighted(w)
-}
-
-func parseRow(f field.Field, path string, numbers []number, n int) (_ field.Vector, err error) {
-	if err := checkRow(numbers, n, "dimension", path); err != nil {
-		return field.Vector{}, err
-	}
-	row := make([]field.Element, n)
-	for j, number := range numbers {
-		if row[j], err = f.Parse(string(number)); err != nil {
-			return field.Vector{}, fmt.Errorf("%s[%d]: %w", path, j, err)
-		}
-	}
-	return f.Vector(row...), nil
+	return grid.automaton(strs(d.States))
 }

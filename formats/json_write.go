@@ -29,7 +29,10 @@ func WriteJSON(out io.Writer, a automata.Automaton) error {
 		w.machine(a)
 	case *automata.Weighted:
 		w.header(a, a.Name)
-		w.weighted(a.Weights())
+		w.exact(a.Weights())
+	case *automata.Real:
+		w.header(a, a.Name)
+		w.real(a.Weights())
 	default:
 		return fmt.Errorf("cannot write a %T", a)
 	}
@@ -124,7 +127,7 @@ func (w jsonWriter) machine(m *automata.Machine) {
 	}
 }
 
-func (w jsonWriter) weighted(a automata.Weights) {
+func (w jsonWriter) exact(a automata.Weights) {
 	// Other programs read long numbers as floats, so those are strings too.
 	row := func(v field.Vector) {
 		w.list(a.Dimension, func(j int) {
@@ -135,16 +138,34 @@ func (w jsonWriter) weighted(a automata.Weights) {
 			w.WriteString(weight)
 		})
 	}
+	w.weights(a.Field.String(), a.Alphabet, a.Dimension,
+		func() { row(a.Initial) },
+		func(symbol, i int) { row(a.Matrices[symbol][i]) },
+		func() { row(a.Final) })
+}
+
+func (w jsonWriter) real(a automata.RealWeights) {
+	row := func(v []float64) { w.list(len(v), func(j int) { w.WriteString(formatReal(v[j])) }) }
+	w.weights(automata.RealField, a.Alphabet, len(a.Initial),
+		func() { row(a.Initial) },
+		func(symbol, i int) { row(a.Matrices[symbol].RawRowView(i)) },
+		func() { row(a.Final) })
+}
+
+// weights writes the keys of a multiplicity automaton, given what writes each of its rows.
+func (w jsonWriter) weights(fieldName string, alphabet automata.Alphabet, dimension int,
+	initial func(), row func(symbol, i int), final func(),
+) {
 	w.key("field")
-	w.text(a.Field.String())
+	w.text(fieldName)
 	w.key("initial")
-	row(a.Initial)
+	initial()
 	w.key("matrices")
-	w.sequence("{\n    ", ",\n    ", "\n  }", a.Alphabet.Len(), func(symbol int) {
-		w.text(a.Alphabet.Name(symbol))
+	w.sequence("{\n    ", ",\n    ", "\n  }", alphabet.Len(), func(symbol int) {
+		w.text(alphabet.Name(symbol))
 		w.WriteString(": ")
-		w.table("    ", a.Dimension, func(i int) { row(a.Matrices[symbol][i]) })
+		w.table("    ", dimension, func(i int) { row(symbol, i) })
 	})
 	w.key("final")
-	row(a.Final)
+	final()
 }

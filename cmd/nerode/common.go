@@ -4,12 +4,14 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"os"
+	"strings"
 	"sync"
 	"time"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
+	"github.com/nerode/nerode/automata"
 	"github.com/nerode/nerode/automata/field"
 )
 
@@ -58,12 +60,25 @@ func showProgress(line func() string) (stop func()) {
 	})
 }
 
-// fieldValue is a flag that names a field.
-type fieldValue struct{ field.Field }
+// fieldValue is a flag that names a field: an exact one, or R.
+type fieldValue struct {
+	field.Field // means nothing if isReal
+	isReal      bool
+}
 
 func (f *fieldValue) Set(name string) (err error) {
-	f.Field, err = field.Parse(name)
+	*f = fieldValue{isReal: strings.EqualFold(strings.TrimSpace(name), automata.RealField)}
+	if !f.isReal {
+		f.Field, err = field.Parse(name)
+	}
 	return err
+}
+
+func (f fieldValue) String() string {
+	if f.isReal {
+		return automata.RealField
+	}
+	return f.Field.String()
 }
 
 func (*fieldValue) Type() string { return "field" }

@@ -25,7 +25,7 @@ func generateCommand() *cobra.Command {
 	}
 	out, seed, flags := outputFlags(cmd), seedFlag(cmd), cmd.Flags()
 	var kind automata.Kind
-	f := fieldValue{field.GF2()}
+	f := fieldValue{Field: field.GF2()}
 	flags.TextVar(&kind, "kind", automata.DFA, "the `kind`: dfa, moore, mealy, multiplicity or semiautomaton")
 	flags.Var(&f, "field", "the field of a multiplicity automaton: Q, GF(2) or GF(p)")
 	states := flags.IntP("states", "n", 10, "number of states, or dimension")

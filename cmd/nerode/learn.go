@@ -113,7 +113,7 @@ and exits with 1.`,
 		out:    outputFlags(cmd),
 		seed:   seedFlag(cmd),
 		asJSON: jsonFlag(cmd),
-		field:  fieldValue{field.GF2()},
+		field:  fieldValue{Field: field.GF2()},
 	}
 	flags := cmd.Flags()
 	flags.SortFlags = false

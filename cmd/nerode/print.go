@@ -84,7 +84,10 @@ func linesOf(value json.RawMessage) (lines []string) {
 type jsonValue struct{ automata.Value }
 
 func (v jsonValue) MarshalJSON() ([]byte, error) {
+	weight, isReal := v.Real()
 	switch {
+	case isReal:
+		return json.Marshal(weight)
 	case !v.Defined():
 		return []byte("null"), nil
 	case v.Kind() == automata.DFA:
