@@ -27,6 +27,7 @@ func (p Problem) CheckAnswers(b Batch, values []automata.Value) error {
 
 // checkValue returns an error unless v can be the value of a word of this length.
 func (p *Problem) checkValue(v *automata.Value, length int) error {
+	_, isReal := v.Real()
 	switch {
 	case v.Kind() != p.Kind:
 		return fmt.Errorf("the answer is a %s value, not a %s value", v.Kind(), p.Kind)
@@ -34,6 +35,10 @@ func (p *Problem) checkValue(v *automata.Value, length int) error {
 		return errors.New("the answer is undefined")
 	case p.Kind == automata.Mealy && len(v.Outputs()) != length:
 		return fmt.Errorf("the answer has %d outputs for %d symbols", len(v.Outputs()), length)
+	case p.Kind == automata.Multiplicity && p.Real:
+		return checkReal(v)
+	case isReal:
+		return fmt.Errorf("the floating-point answer %s %w %s: set the problem's Real", v, ErrOutsideField, p.Field)
 	case p.Kind == automata.Multiplicity && !p.Field.Contains(v.Weight()):
 		return fmt.Errorf("the answer %.200s %w %s", v, ErrOutsideField, p.Field)
 	}

@@ -2,6 +2,7 @@ package learners
 
 import (
 	"context"
+	"errors"
 	"fmt"
 
 	"github.com/nerode/nerode/automata"
@@ -15,6 +16,9 @@ func (b Basis) Matrix(ctx context.Context, t Teacher) ([]field.Vector, error) {
 	problem := t.Problem()
 	if problem.Kind != automata.Multiplicity {
 		return nil, fmt.Errorf("a Hankel matrix holds weights, and the target's kind is %s", problem.Kind)
+	}
+	if problem.Real {
+		return nil, errors.New("the weights are over R, which has no exact matrix")
 	}
 	batch := Grid(b.Rows, b.Columns)
 	if err := batch.Check(problem.Alphabet); err != nil {

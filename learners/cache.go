@@ -30,6 +30,7 @@ func (e *ConflictError) Unwrap() error { return ErrTeacher }
 // A Cache is a teacher that never asks another what it already knows. It knows
 // the words asked and the counterexamples and, for a Mealy machine, all their
 // prefixes. An answer that contradicts an earlier one is a [ConflictError].
+// Over R, one within the tolerance contradicts nothing, and the earlier one stands.
 type Cache struct {
 	teacher Teacher
 	problem Problem
@@ -43,6 +44,8 @@ type Cache struct {
 	asked, answered int32
 	// confirmed marks the nodes whose words have been asked a second time.
 	confirmed map[int32]bool
+	// heard gives the scale of weights over R.
+	heard envelope
 	// Buffers that each batch reuses.
 	starts, ends, missing []int32
 	queries               []Query
@@ -166,7 +169,12 @@ func (c *Cache) store(end int32, v automata.Value) error {
 		return c.conflict(node, length, v)
 	}
 	if c.problem.Kind != automata.Mealy {
-		c.words.Nodes[end].Value = c.labelOf(v.String(), v)
+		if c.label(end) < 0 {
+			c.words.Nodes[end].Value = c.labelOf(v.String(), v)
+		}
+		if weight, isReal := v.Real(); isReal {
+			c.heard.note(len(c.words.Word(end)), weight)
+		}
 		return nil
 	}
 	outputs := v.Outputs()
@@ -182,7 +190,9 @@ func (c *Cache) contradiction(end int32, v automata.Value) (node int32, length i
 	node = automata.None
 	if c.problem.Kind != automata.Mealy {
 		if label := c.label(end); label >= 0 && !c.values[label].Equal(v) {
-			return end, len(c.words.Word(end))
+			if length := len(c.words.Word(end)); !c.agree(length, c.values[label], v) {
+				return end, length
+			}
 		}
 		return node, 0
 	}

@@ -30,7 +30,7 @@ const maxPositions = 32
 // delay returns a counterexample whose first wrong step comes after this many symbols, or
 // nil if the hypothesis goes wrong on every long word before that.
 func (t *stylist) delay(ctx context.Context, hypothesis automata.Automaton, shortest automata.Word, length int) *Counterexample {
-	positions := inStep(ctx, position{target: t.target, hypothesis: hypothesis, witness: shortest})
+	positions := inStep(ctx, position{target: t.target, hypothesis: hypothesis, witness: shortest}, t.Problem().Tolerance)
 	dropDeadEnds(positions)
 	at := positions[0]
 	if len(at.moves) == 0 {
@@ -46,11 +46,14 @@ func (t *stylist) delay(ctx context.Context, hypothesis automata.Automaton, shor
 }
 
 // inStep lists, breadth first, the positions that are reached without a wrong step, and
-// from which the two automata still differ.
-func inStep(ctx context.Context, start position) []position {
+// from which the two automata still differ. The tolerance matters only over R.
+func inStep(ctx context.Context, start position, tolerance float64) []position {
 	var s steps = &machineSteps{counterparts: map[int]int{}}
 	if w, ok := start.hypothesis.(*automata.Weighted); ok {
 		s = &weightedSteps{field: w.Field(), basis: field.NewBasis(w.Field(), w.Size())}
+	}
+	if _, ok := start.hypothesis.(*automata.Real); ok {
+		s = &realSteps{}
 	}
 	key, _ := s.visit(start)
 	numbers := map[string]int{key: 0} // or -1, where the two no longer differ
@@ -69,7 +72,7 @@ func inStep(ctx context.Context, start position) []position {
 			}
 			if _, met := numbers[key]; !met {
 				numbers[key] = -1
-				if len(positions) < maxPositions && next.findWitness(ctx) {
+				if len(positions) < maxPositions && next.findWitness(ctx, tolerance) {
 					numbers[key] = len(positions)
 					positions = append(positions, next)
 				}
@@ -82,8 +85,8 @@ func inStep(ctx context.Context, start position) []position {
 	return positions
 }
 
-func (p *position) findWitness(ctx context.Context) bool {
-	w, differ, err := automata.Distinguish(ctx, p.target, p.hypothesis)
+func (p *position) findWitness(ctx context.Context, tolerance float64) bool {
+	w, differ, err := distinguish(ctx, p.target, p.hypothesis, tolerance)
 	p.witness = w
 	return differ && err == nil
 }

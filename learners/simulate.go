@@ -49,6 +49,9 @@ type Examples struct {
 	// hypothesis is wrong.
 	Words []automata.Word
 	Seed  uint64
+	// Tolerance is how far a hypothesis over R must be from the target for there to be a
+	// counterexample. Zero means [automata.DefaultTolerance].
+	Tolerance float64
 }
 
 const (
@@ -58,7 +61,8 @@ const (
 
 // Simulate returns a teacher that answers from a target: a DFA, a complete
 // Moore or Mealy machine, or a multiplicity automaton. It finds a
-// counterexample whenever there is one.
+// counterexample whenever there is one, which for an [automata.Real] is whenever
+// [automata.Real.Compare] finds one beyond the tolerance.
 func Simulate(target automata.Automaton, examples Examples) (Teacher, error) {
 	switch {
 	case examples.Style > Late:
@@ -74,6 +78,8 @@ func Simulate(target automata.Automaton, examples Examples) (Teacher, error) {
 		exact, err = newMachineTeacher(m)
 	} else if w, ok := target.(*automata.Weighted); ok && w != nil {
 		exact, err = newWeightedTeacher(w), nil
+	} else if r, ok := target.(*automata.Real); ok && r != nil {
+		exact, err = newRealTeacher(r, examples.Tolerance)
 	}
 	if err != nil || examples.Style == Shortest && len(examples.Words) == 0 {
 		return exact, err
@@ -83,7 +89,7 @@ func Simulate(target automata.Automaton, examples Examples) (Teacher, error) {
 			return nil, err
 		}
 	}
-	return &stylist{exact, target, examples, rand.New(rand.NewPCG(examples.Seed, 0))}, nil
+	return &stylist{Teacher: exact, target: target, examples: examples, rng: rand.New(rand.NewPCG(examples.Seed, 0))}, nil
 }
 
 // A stylist replaces the shortest counterexamples of its Teacher.
@@ -92,12 +98,19 @@ type stylist struct {
 	target   automata.Automaton
 	examples Examples
 	rng      *rand.Rand
+	// margin is set over R, for each hypothesis.
+	margin margin
 }
 
 func (t *stylist) Equivalence(ctx context.Context, hypothesis automata.Automaton) (*Counterexample, error) {
 	shortest, err := t.Teacher.Equivalence(ctx, hypothesis)
 	if shortest == nil {
 		return nil, err
+	}
+	if target, isReal := t.target.(*automata.Real); isReal {
+		if t.margin, err = newMargin(ctx, target, hypothesis, shortest, t.Problem().Tolerance); err != nil {
+			return nil, err
+		}
 	}
 	for _, w := range t.examples.Words {
 		if c := t.refute(hypothesis, slices.Clone(w)); c != nil {
@@ -155,10 +168,13 @@ func (t *stylist) stretch(ctx context.Context, hypothesis automata.Automaton, c 
 
 // refute returns w as a counterexample, or nil if the hypothesis is right on it.
 func (t *stylist) refute(hypothesis automata.Automaton, w automata.Word) *Counterexample {
-	// Neither can fail: w is over the alphabet, which the two share.
-	want, _ := t.target.Value(w)
-	got, _ := hypothesis.Value(w)
-	if want.Equal(got) {
+	// The two share the alphabet of w, so only a weight that overflows a float64 is an error.
+	want, wantErr := t.target.Value(w)
+	got, gotErr := hypothesis.Value(w)
+	if wantErr != nil || gotErr != nil || want.Equal(got) {
+		return nil
+	}
+	if _, isReal := want.Real(); isReal && !t.margin.separates(w, want, got) {
 		return nil
 	}
 	return &Counterexample{w, want}

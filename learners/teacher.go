@@ -44,7 +44,8 @@ type Problem struct {
 	// Field holds the weights of a multiplicity automaton.
 	Field field.Field
 	// Real says that the weights are instead floating-point numbers, as in an [automata.Real].
-	// Two of them are then the same if they are within the Tolerance.
+	// Two of them are then the same if they are within the Tolerance, which is relative to the
+	// scale of the function. Zero means [automata.DefaultTolerance].
 	Real      bool
 	Tolerance float64
 	// MaxStates, if positive, bounds the size of the minimal target. It is for

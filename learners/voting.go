@@ -206,7 +206,7 @@ func (v *VotingCache) hear(ctx context.Context, words []automata.Word, times int
 			return err
 		}
 		for i, w := range due {
-			if heard[i].Equal(known[i]) {
+			if v.cache.agree(len(w), heard[i], known[i]) {
 				v.noteHeard(w, 1)
 			} else if err := v.settle(ctx, w); err != nil {
 				return err

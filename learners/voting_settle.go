@@ -29,7 +29,7 @@ func (v *VotingCache) vote(ctx context.Context, w automata.Word) (automata.Value
 		if err != nil {
 			return automata.Value{}, err
 		}
-		i := slices.IndexFunc(candidates, func(c candidate) bool { return c.value.Equal(heard[0]) })
+		i := slices.IndexFunc(candidates, func(c candidate) bool { return v.cache.agree(len(w), c.value, heard[0]) })
 		if i < 0 {
 			i = len(candidates)
 			candidates = append(candidates, candidate{value: heard[0]})

@@ -9,6 +9,8 @@ package protocol
 import (
 	"errors"
 	"fmt"
+	"math"
+	"strconv"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -78,7 +80,10 @@ func (m message) endsCase() bool {
 func startMessage(p learners.Problem) message {
 	start := message{Type: typeStart, Kind: p.Kind, Alphabet: p.Alphabet.Names()}
 	if p.Kind == automata.Multiplicity {
-		start.Field = p.Field.String()
+		start.Field = p.FieldName()
+	}
+	if p.Real {
+		start.Tolerance = new(p.RealTolerance())
 	}
 	return start
 }
@@ -143,7 +148,7 @@ func encodeValues(kind automata.Kind, values []automata.Value) (jsontext.Value, 
 	case automata.Mealy:
 		return json.Marshal(each(n, func(i int) []string { return values[i].Outputs() }))
 	default:
-		return json.Marshal(each(n, func(i int) string { return values[i].Weight().String() }))
+		return json.Marshal(each(n, func(i int) jsontext.Value { return encodeWeight(values[i]) }))
 	}
 }
 
@@ -178,7 +183,16 @@ func decodeEach[T any](raw jsontext.Value, value func(T) automata.Value) ([]auto
 	return values, err
 }
 
-// decodeWeights reads strings and numbers, both exactly.
+// encodeWeight writes an exact weight as a string, and one over R as a number that reads
+// back to the same float64.
+func encodeWeight(v automata.Value) jsontext.Value {
+	if _, isReal := v.Real(); isReal {
+		return jsontext.Value(v.String())
+	}
+	return jsontext.Value(strconv.Quote(v.String()))
+}
+
+// decodeWeights reads strings and numbers.
 func decodeWeights(p learners.Problem, raw jsontext.Value) ([]automata.Value, error) {
 	list, err := decodeList[jsontext.Value]("values", raw)
 	values := make([]automata.Value, len(list))
@@ -186,13 +200,24 @@ func decodeWeights(p learners.Problem, raw jsontext.Value) ([]automata.Value, er
 		if unquoted, err := jsontext.AppendUnquote(nil, text); err == nil {
 			text = unquoted
 		}
-		weight, err := p.Field.Parse(string(text))
-		if err != nil {
+		if values[i], err = parseWeight(p, string(text)); err != nil {
 			return nil, malformed("values", err)
 		}
-		values[i] = automata.WeightValue(weight)
 	}
 	return values, err
+}
+
+// parseWeight reads a weight exactly, or over R to the nearest float64.
+func parseWeight(p learners.Problem, text string) (automata.Value, error) {
+	if !p.Real {
+		weight, err := p.Field.Parse(text)
+		return automata.WeightValue(weight), err
+	}
+	weight, err := strconv.ParseFloat(text, 64)
+	if err != nil || math.IsNaN(weight) || math.IsInf(weight, 0) {
+		return automata.Value{}, fmt.Errorf("a weight over R must be a finite number, not %.80s", text)
+	}
+	return automata.RealValue(weight), nil
 }
 
 func each[T any](n int, item func(i int) T) []T {

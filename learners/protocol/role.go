@@ -41,6 +41,7 @@ func startWith(role Role, a automata.Automaton) (start message, err error) {
 	if w, ok := a.(*automata.Weighted); ok {
 		problem.Field = w.Field()
 	}
+	_, problem.Real = a.(*automata.Real)
 	start = startMessage(problem)
 	start.Role = &role
 	start.Automaton, err = encodeAutomaton(a)

@@ -40,10 +40,19 @@ func decodeProblem(start message, alphabet automata.Alphabet) (p learners.Proble
 	if start.MaxStates != nil {
 		p.MaxStates = *start.MaxStates
 	}
-	if start.Kind == automata.Multiplicity {
+	if start.Kind != automata.Multiplicity {
+		return p, nil
+	}
+	p.Real = start.Field == automata.RealField
+	if !p.Real {
 		if p.Field, err = field.Parse(start.Field); err != nil {
 			return p, malformed("field", err)
 		}
+	} else if start.Tolerance != nil {
+		p.Tolerance = *start.Tolerance
+	}
+	if err := learners.CheckTolerance(p.Tolerance); err != nil {
+		return p, malformed("tolerance", err)
 	}
 	return p, nil
 }
