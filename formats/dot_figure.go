@@ -22,17 +22,17 @@ type figure struct {
 	arcs   func(q int) []arc // valid until the next call
 }
 
-func newFigure(a automata.Automaton) (figure, error) {
+func newFigure(a automata.Automaton, undefined bool) (figure, error) {
 	switch a := a.(type) {
 	case *automata.Machine:
-		return machineFigure(a), nil
+		return machineFigure(a, undefined), nil
 	case *automata.Weighted:
 		return weightedFigure(a), nil
 	}
 	return figure{}, fmt.Errorf("cannot write a %T", a)
 }
 
-func machineFigure(m *automata.Machine) figure {
+func machineFigure(m *automata.Machine, undefined bool) figure {
 	f := figure{Automaton: m, name: m.Name}
 	f.output = func(q int) (string, bool) { return m.StateOutput(q), m.Accepts(q) }
 	if m.Start() != automata.None {
@@ -43,8 +43,12 @@ func machineFigure(m *automata.Machine) figure {
 		arcs = arcs[:0]
 		for symbol := range m.Alphabet().Len() {
 			to := m.Next(q, symbol)
-			if to != automata.None || m.Kind() == automata.Semiautomaton {
-				arcs = append(arcs, arc{symbol, to, m.EdgeOutput(q, symbol)})
+			output := m.EdgeOutput(q, symbol)
+			if to == automata.None && m.Kind() == automata.Mealy {
+				output = "?"
+			}
+			if to != automata.None || undefined || m.Kind() == automata.Semiautomaton {
+				arcs = append(arcs, arc{symbol, to, output})
 			}
 		}
 		return arcs

@@ -22,6 +22,9 @@ type DOTOptions struct {
 	// Tidy makes a picture for looking at, which cannot be read back: it merges
 	// parallel edges, hides sinks and shades closed components.
 	Tidy bool
+	// Undefined draws a machine's missing transitions as a semiautomaton's always are: dashed,
+	// and to a question mark. Nerode reads them back as missing, and other tools do not.
+	Undefined bool
 	// Dialect says whose reader to suit where no label suits both. The default is
 	// [AALpy]. Pictures, tidy or rendered, have no dialect.
 	Dialect Dialect
@@ -61,7 +64,7 @@ type dotWriter struct {
 }
 
 func newDOTWriter(out io.Writer, a automata.Automaton, o DOTOptions) (*dotWriter, error) {
-	f, err := newFigure(a)
+	f, err := newFigure(a, o.Undefined)
 	if err != nil {
 		return nil, err
 	}

@@ -63,6 +63,7 @@ type learned struct {
 	SymbolsToResult    *int    `json:"symbols_to_result,omitempty"`
 	*boxFigures
 	*mergingFigures
+	*distributionFigures
 	StatisticalQueries *int     `json:"statistical_queries,omitempty"`
 	Tolerance          *float64 `json:"tolerance,omitempty"`
 	Certain            *bool    `json:"certain,omitempty"`

@@ -10,6 +10,7 @@ import (
 
 	"github.com/nerode/nerode/automata"
 	"github.com/nerode/nerode/learners"
+	"github.com/nerode/nerode/learners/distribution"
 	"github.com/nerode/nerode/learners/hankel"
 	"github.com/nerode/nerode/learners/lsharp"
 	"github.com/nerode/nerode/learners/lstar"
@@ -61,12 +62,14 @@ type learnerEntry struct {
 	ask      learners.Learner
 	estimate func(*learning) learners.StatisticalLearner
 	merge    merging.Method
+	fit      distribution.Method
 }
 
 var (
-	machineKinds   = []automata.Kind{automata.DFA, automata.Moore, automata.Mealy}
-	weightedKinds  = []automata.Kind{automata.Multiplicity, automata.DFA}
-	componentKinds = []automata.Kind{automata.Semiautomaton}
+	machineKinds      = []automata.Kind{automata.DFA, automata.Moore, automata.Mealy}
+	weightedKinds     = []automata.Kind{automata.Multiplicity, automata.DFA}
+	distributionKinds = []automata.Kind{automata.Multiplicity}
+	componentKinds    = []automata.Kind{automata.Semiautomaton}
 
 	hankelFlags = []string{"field", "as-dfa"}
 	oracleFlags = []string{"tolerance", "noise", "word-length"}
@@ -90,6 +93,10 @@ var learnerList = []learnerEntry{
 	{name: "samples", from: statePairs, kinds: componentKinds},
 	{name: "edsm", from: labelledWords, kinds: machineKinds, flags: []string{"effort"}, merge: merging.EvidenceDriven},
 	{name: "rpni", from: labelledWords, kinds: machineKinds, merge: merging.InOrder},
+	{name: "best", from: wordsAlone, kinds: distributionKinds, fit: distribution.Best},
+	{name: "em", from: wordsAlone, kinds: distributionKinds, fit: distribution.EM},
+	{name: "alergia", from: wordsAlone, kinds: distributionKinds, fit: distribution.Alergia},
+	{name: "spectral", from: wordsAlone, kinds: distributionKinds, fit: distribution.Spectral},
 }
 
 // boxLearner asks the fewest queries, which are what a black box makes costly.

@@ -77,6 +77,7 @@ func (l *learning) fromLabelledWords(ctx context.Context, file *sampleFile) (*le
 		return r, nil
 	}
 	r.setMerged(result)
+	l.out.Undefined = l.out.isOnlyForLooking() // other tools would take the question mark for a state
 	noteLookalikes(result.Machine.Alphabet(), l.in.noteOn(file.name))
 	if l.reportPath != "" {
 		r.working = []page.Section{resultSection(nil, result.Machine), trustSection(result)}

@@ -19,15 +19,14 @@ func (l *learning) fromSampleFile(ctx context.Context) (*learned, error) {
 		return nil, err
 	}
 	defer file.Close()
-	held := materialOf(file.Kind())
-	if held == wordsAlone {
-		return l.fromWordsAlone(file)
-	}
 	if err := l.chooseForSample(file); err != nil {
 		return nil, err
 	}
-	if held == statePairs {
+	switch materialOf(file.Kind()) {
+	case statePairs:
 		return l.fromSamples(ctx, file)
+	case wordsAlone:
+		return l.fromWordsAlone(ctx, file)
 	}
 	return l.fromLabelledWords(ctx, file)
 }
@@ -52,10 +51,4 @@ func (l *learning) chooseForSample(file *sampleFile) error {
 			"leave out --learner, or pass --kind to read the file otherwise", file.name, held, l.learner, from)
 	}
 	return l.chosen().checkOwnFlags(l.cmd)
-}
-
-// fromWordsAlone refuses a sample of a distribution, which no learner in the list takes.
-func (l *learning) fromWordsAlone(file *sampleFile) (*learned, error) {
-	return nil, fmt.Errorf("%s holds words alone, and every learner needs a label, an output or a state for each: "+
-		`write a table with the columns "word" and "label"`, file.name)
 }

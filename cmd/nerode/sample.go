@@ -201,7 +201,7 @@ func lengthsToMix(m *automata.Machine) (int, error) {
 	components, err := walk.Components(m)
 	lengths := min(max(m.Size(), 2), maxMixedLengths)
 	for _, c := range components {
-		lengths = max(lengths, c.Period())
+		lengths = max(lengths, c.Period()+1)
 	}
 	return lengths, err
 }

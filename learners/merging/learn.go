@@ -3,7 +3,7 @@
 // [RPNI] and [EDSM] learn DFA, Moore and Mealy machines from labelled words. Their results
 // always agree with the sample, and depend on neither the order of its words nor their
 // repeats. To learn from a sample that is too large to hold, or to know how far to trust the
-// result, add the words to a [Tree].
+// result, add the words to a [Tree]. [Alergia] learns a distribution from words alone.
 package merging
 
 import (
@@ -120,7 +120,7 @@ func (t *Tree) learn(ctx context.Context, o Options) (m *model, isSearched bool,
 		return nil, false, err
 	}
 	greedy, err := o.greedy(ctx, newAutomaton(s, tree), func(states int) { o.report(Progress{States: states}) })
-	if err != nil || o.Method == InOrder || o.Effort < 0 || greedy.compression() <= goodCompression {
+	if err != nil || o.Method == InOrder || o.Effort < 0 || greedy.states == 1 || greedy.compression() <= goodCompression {
 		return greedy, false, err
 	}
 	m, err = t.search(ctx, greedy, o)

@@ -35,8 +35,8 @@ func log2(x float64) bits { return bits(math.Round(math.Log2(x) * float64(bit)))
 // layOut returns the sample, and its prefix tree in depth-first order, which is the order
 // of folding.
 func (t *Tree) layOut() (s *sample, nodes []node, err error) {
-	symbolRanks, symbols := t.symbols.ranks(t.declared)
-	labelRanks, outputs := t.outputs.ranks(0)
+	symbolRanks, symbols := t.symbols.Ranks(t.declared)
+	labelRanks, outputs := t.outputs.Ranks(0)
 	alphabet, err := automata.NewAlphabet(symbols...)
 	if err != nil {
 		return nil, nil, err

@@ -4,9 +4,9 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strings"
 
 	"github.com/nerode/nerode/automata"
+	"github.com/nerode/nerode/learners/internal/numbering"
 	"github.com/nerode/nerode/learners/internal/trie"
 )
 
@@ -15,8 +15,8 @@ import (
 type Tree struct {
 	kind    automata.Kind
 	words   *trie.Trie[entry]
-	symbols numbering
-	outputs numbering
+	symbols numbering.Names
+	outputs numbering.Names
 	// declared counts the symbols that keep their order.
 	declared int
 	word     automata.Word // reused
@@ -34,34 +34,6 @@ type entry struct {
 
 const unknown = -1
 
-// A numbering gives names numbers, in the order in which they come.
-type numbering struct {
-	names   []string
-	numbers map[string]int32
-}
-
-func (n *numbering) number(name string) int32 {
-	number, known := n.numbers[name]
-	if !known {
-		number = int32(len(n.names))
-		n.names = append(n.names, strings.Clone(name))
-		n.numbers[n.names[number]] = number
-	}
-	return number
-}
-
-// ranks returns each number's place when all but the first few names are sorted, and the
-// names in that order.
-func (n *numbering) ranks(fixed int) (ranks []int32, sorted []string) {
-	sorted = slices.Clone(n.names)
-	slices.Sort(sorted[fixed:])
-	ranks = make([]int32, len(sorted))
-	for rank, name := range sorted {
-		ranks[n.numbers[name]] = int32(rank)
-	}
-	return ranks, sorted
-}
-
 // A DFA's labels are numbered like outputs of these names.
 const (
 	rejects = "0"
@@ -73,25 +45,16 @@ func NewTree(kind automata.Kind) (*Tree, error) {
 	if kind != automata.DFA && kind != automata.Moore && kind != automata.Mealy {
 		return nil, fmt.Errorf("state merging learns DFA, Moore and Mealy machines, and the sample's kind is %s", kind)
 	}
-	return newTree(kind), nil
-}
-
-func newTree(kind automata.Kind) *Tree {
-	return &Tree{
-		kind:    kind,
-		words:   trie.New(entry{label: unknown}),
-		symbols: numbering{numbers: map[string]int32{}},
-		outputs: numbering{numbers: map[string]int32{}},
-	}
+	return &Tree{kind: kind, words: trie.New(entry{label: unknown})}, nil
 }
 
 // Declare names symbols that the result must have, in this order, whether or not a word has
 // them. The others come after them, sorted. It must be called before any word is added.
 func (t *Tree) Declare(symbols ...string) {
 	for _, name := range symbols {
-		t.symbols.number(name)
+		t.symbols.Number(name)
 	}
-	t.declared = len(t.symbols.names)
+	t.declared = len(t.symbols.List)
 }
 
 // A ConflictError reports a word to which a sample gives two values.
@@ -144,7 +107,7 @@ func (t *Tree) add(symbols, labels []string, line int) error {
 	}
 	t.word = t.word[:0]
 	for _, name := range symbols {
-		t.word = append(t.word, int(t.symbols.number(name)))
+		t.word = append(t.word, int(t.symbols.Number(name)))
 	}
 	node := t.words.Extend(trie.Root, t.word)
 	whole := &t.words.Nodes[node].Value
@@ -152,7 +115,7 @@ func (t *Tree) add(symbols, labels []string, line int) error {
 	var conflict error // of the shortest prefix
 	for i := len(labels) - 1; i >= 0; i-- {
 		prefix := &t.words.Nodes[node].Value
-		label := t.outputs.number(labels[i])
+		label := t.outputs.Number(labels[i])
 		switch prefix.label {
 		case unknown:
 			prefix.label = label
@@ -170,7 +133,7 @@ func (t *Tree) add(symbols, labels []string, line int) error {
 // value returns a label as a verdict or an output.
 func (t *Tree) value(label int32) automata.Value {
 	if t.kind == automata.DFA {
-		return automata.DFAValue(t.outputs.names[label] == accepts)
+		return automata.DFAValue(t.outputs.List[label] == accepts)
 	}
-	return automata.MooreValue(t.outputs.names[label])
+	return automata.MooreValue(t.outputs.List[label])
 }

@@ -30,7 +30,7 @@ type Section struct {
 	Blocks  []Block
 }
 
-// A Block is a [Text], [Code], [Facts], [Figures], [Table] or [Tables].
+// A Block is a [Text], [Code], [Facts], [Figures], [Table], [Tables] or [Spectrum].
 type Block interface {
 	// view lays the block out, and asks the gallery for any pictures.
 	view(*gallery) blockView
@@ -50,15 +50,16 @@ type Fact struct{ Name, Value string }
 
 // A blockView is what the layout gets of a block. At most one field is set.
 type blockView struct {
-	Text    Text
-	Code    Code
-	Facts   Facts
-	Figures []figureView
-	Tables  []tableView
+	Text     Text
+	Code     Code
+	Facts    Facts
+	Figures  []figureView
+	Tables   []tableView
+	Spectrum *spectrumView
 }
 
 func (v blockView) isEmpty() bool {
-	return len(v.Text)+len(v.Code)+len(v.Facts)+len(v.Figures)+len(v.Tables) == 0
+	return len(v.Text)+len(v.Code)+len(v.Facts)+len(v.Figures)+len(v.Tables) == 0 && v.Spectrum == nil
 }
 
 func (t Text) view(*gallery) blockView { return blockView{Text: t} }
