@@ -104,13 +104,19 @@ func (r *Result) fromSpectrum(ctx context.Context, split corpus.Split, o Options
 	return nil
 }
 
-// consider keeps a fit, which may be nil, if it is the likeliest so far.
+// chanceGain is what one of two equally good models can gain by chance, in the log-likelihood of
+// all the held-out words.
+const chanceGain = 2
+
+// consider keeps a fit, which may be nil, if it is the likeliest so far. Of two that are about
+// as likely, it keeps the smaller.
 func (r *Result) consider(m Method, fit *corpus.Fit) {
 	if fit == nil {
 		return
 	}
 	r.LogLikelihoods[m] = fit.LogLikelihood
-	if r.Automaton == nil || fit.LogLikelihood > r.LogLikelihoods[r.Method] {
+	gain := (fit.LogLikelihood - r.LogLikelihoods[r.Method]) * float64(r.HeldOut)
+	if r.Automaton == nil || gain > chanceGain || gain >= -chanceGain && fit.Automaton.Size() < r.Automaton.Size() {
 		r.Method = m
 		r.Automaton = fit.Automaton
 	}

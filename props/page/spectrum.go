@@ -63,7 +63,7 @@ func (s Spectrum) view(*gallery) blockView {
 		v.Ranks = append(v.Ranks, tick{x(rank), strconv.Itoa(rank)})
 	}
 	for power := top; power >= bottom; power -= math.Ceil((top - bottom) / maxTicks) {
-		v.Powers = append(v.Powers, tick{y(power), fmt.Sprintf("%.0g", math.Pow(10, power))})
+		v.Powers = append(v.Powers, tick{y(power), fmt.Sprintf("%.3g", math.Pow(10, power))})
 	}
 	return blockView{Spectrum: v}
 }
