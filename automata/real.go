@@ -159,7 +159,7 @@ func (a *Real) scaledWeight(w Word) (fraction float64, exponent int, err error) 
 // rescale divides a vector by the power of two that brings its largest entry near 1, which
 // rounds nothing, and returns the exponent.
 func rescale(v []float64) (exponent int) {
-	_, exponent = math.Frexp(floats.Norm(v, math.Inf(1)))
+	_, exponent = math.Frexp(largestEntry(v))
 	for i := range v {
 		v[i] = math.Ldexp(v[i], -exponent)
 	}

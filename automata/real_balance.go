@@ -1,6 +1,7 @@
 package automata
 
 import (
+	"context"
 	"math"
 	"slices"
 
@@ -78,46 +79,41 @@ func (a *Real) trim() *Real {
 }
 
 // A balanced automaton is a trim one, scaled by powers of two, which round nothing. Each state
-// has about as much weight coming in as going out, and the largest weight in the initial vector,
-// in the final vector and in the matrices is near 1. So one threshold suits all its states.
+// has about as much weight coming in as going out, the heaviest path weighs about 1, and
+// no weight is much above 1. So one threshold suits all its states.
 // The original gives a word w the weight that this one does, times 2^(exponent + growth × |w|).
 type balanced struct {
 	RealWeights
 	exponent, growth int
 }
 
-// maxBalancingSweeps ends a balancing that still creeps along a chain. Any scaling keeps the
-// automaton's function, and most settle in under ten sweeps.
-const maxBalancingSweeps = 100
+// minGrowthGap is the gap between two exponents of growth below which they scale states alike.
+const minGrowthGap = 3
 
-// balance is Osborne's iteration, on the exponents of the weights.
-func (a *Real) balance() balanced {
-	w := a.trim().Weights()
+// balancings returns one or two ways to balance a, which differ in the growth that they expect of
+// a symbol. The first expects that of the largest weight in the matrices, so weights that are
+// tiny beside it, as rounding errors are, stay tiny. The last expects that of the automaton's own
+// paths, which no scaling of its states can disguise.
+func (a *Real) balancings(ctx context.Context) ([]balanced, error) {
+	w := a.trim().w
 	g := newExponentGraph(w)
-	for range maxBalancingSweeps {
-		if !g.sweep() {
-			break
-		}
+	written := g.largestStep()
+	own, err := g.growth(ctx)
+	if err != nil {
+		return nil, err
 	}
-	initial, step, final := g.largest()
-	for i, shift := range g.shifts {
-		w.Initial[i] = math.Ldexp(w.Initial[i], int(shift-initial))
-		w.Final[i] = math.Ldexp(w.Final[i], int(-shift-final))
-		for _, m := range w.Matrices {
-			row := m.RawRowView(i)
-			for j := range row {
-				row[j] = math.Ldexp(row[j], int(g.shifts[j]-shift-step))
-			}
-		}
+	all := []balanced{g.balance(w, written)}
+	if math.Abs(written-own) >= minGrowthGap {
+		all = append(all, g.balance(w, own))
 	}
-	return balanced{w, int(initial + final), int(step)}
+	return all, nil
 }
 
-// An exponentGraph holds the binary exponents of weights, with −∞ for 0. The weights into state
-// q are to be multiplied by 2^shifts[q], and those out of it divided.
+// An exponentGraph holds the binary exponents of weights, with −∞ for 0. A path's exponent is
+// the sum of its steps'.
 type exponentGraph struct {
-	initial, final, shifts []float64
-	steps                  [][]float64
+	initial, final []float64
+	steps          [][]float64
 }
 
 func newExponentGraph(w RealWeights) exponentGraph {
@@ -128,49 +124,128 @@ func newExponentGraph(w RealWeights) exponentGraph {
 		}
 		return logs
 	}
-	g := exponentGraph{initial: exponents(w.Initial), final: exponents(w.Final), shifts: make([]float64, len(w.Final))}
+	g := exponentGraph{initial: exponents(w.Initial), final: exponents(w.Final)}
 	for _, row := range w.strongest() {
 		g.steps = append(g.steps, exponents(row))
 	}
 	return g
 }
 
-// largest returns the largest shifted exponent in each part, or 0 for a part that is all zeros.
-func (g exponentGraph) largest() (initial, step, final float64) {
-	if len(g.shifts) == 0 {
-		return 0, 0, 0
+// largestSum returns the largest x[i] + y[i], or −∞ if there is none.
+func largestSum(x, y []float64) float64 {
+	largest := math.Inf(-1)
+	for i := range x {
+		largest = max(largest, x[i]+y[i])
 	}
-	initial, step, final = math.Inf(-1), math.Inf(-1), math.Inf(-1)
-	for i, shift := range g.shifts {
-		initial = max(initial, g.initial[i]+shift)
-		final = max(final, g.final[i]-shift)
-		for j, exponent := range g.steps[i] {
-			step = max(step, exponent+g.shifts[j]-shift)
-		}
-	}
-	if math.IsInf(step, -1) {
-		step = 0
-	}
-	return initial, step, final
+	return largest
 }
 
-// sweep balances each state in turn, and reports whether any changed.
-func (g exponentGraph) sweep() (changed bool) {
-	initial, step, final := g.largest()
-	for q, shift := range g.shifts {
-		in := g.initial[q] + shift - initial
-		out := g.final[q] - shift - final
-		for other, otherShift := range g.shifts {
-			if other != q {
-				in = max(in, g.steps[other][q]+shift-otherShift-step)
-				out = max(out, g.steps[q][other]+otherShift-shift-step)
+func isZeroExponent(exponent float64) bool { return math.IsInf(exponent, -1) }
+
+// largestStep returns the largest exponent of a step, or 0 if there is no step.
+func (g exponentGraph) largestStep() float64 {
+	largest := math.Inf(-1)
+	for _, row := range g.steps {
+		largest = max(largest, slices.Max(row))
+	}
+	if isZeroExponent(largest) {
+		return 0
+	}
+	return largest
+}
+
+// advance returns the largest exponent with which one more step reaches each state.
+func (g exponentGraph) advance(from []float64) []float64 {
+	next := slices.Repeat([]float64{math.Inf(-1)}, len(from))
+	for i, exponent := range from {
+		if isZeroExponent(exponent) {
+			continue
+		}
+		for j, step := range g.steps[i] {
+			next[j] = max(next[j], exponent+step)
+		}
+	}
+	return next
+}
+
+// growth returns the largest mean exponent of a cycle, by Karp's algorithm, rounded up. Without
+// a cycle it is the slope from the shortest paths to the longest.
+func (g exponentGraph) growth(ctx context.Context) (float64, error) {
+	n := len(g.initial)
+	paths := [][]float64{g.initial} // the largest exponent, by length and last state
+	for length := range n {
+		if ctx.Err() != nil {
+			return 0, ctx.Err()
+		}
+		paths = append(paths, g.advance(paths[length]))
+	}
+	cycle := math.Inf(-1)
+	for q, longest := range paths[n] {
+		if isZeroExponent(longest) {
+			continue
+		}
+		mean := math.Inf(1)
+		for length := range n {
+			mean = min(mean, (longest-paths[length][q])/float64(n-length))
+		}
+		cycle = max(cycle, mean)
+	}
+	if !isZeroExponent(cycle) {
+		return math.Ceil(cycle), nil
+	}
+	var lengths, exponents []float64
+	for length, path := range paths {
+		if exponent := largestSum(path, g.final); !isZeroExponent(exponent) {
+			lengths = append(lengths, float64(length))
+			exponents = append(exponents, exponent)
+		}
+	}
+	last := len(lengths) - 1
+	if last < 1 {
+		return g.largestStep(), nil
+	}
+	return math.Ceil((exponents[last] - exponents[0]) / (lengths[last] - lengths[0])), nil
+}
+
+// heaviest returns, for each state, the largest exponent of a path from the sources, less growth
+// for each step. It is Bellman and Ford's iteration, which ends since no cycle outgrows growth.
+func heaviest(sources []float64, growth float64, step func(from, to int) float64) []float64 {
+	best := slices.Clone(sources)
+	for changed := true; changed; {
+		changed = false
+		for from := range best {
+			for to := range best {
+				if exponent := best[from] + step(from, to) - growth; exponent > best[to] {
+					best[to] = exponent
+					changed = true
+				}
 			}
 		}
-		change := math.Trunc((out - in) / 2)
-		g.shifts[q] += change
-		changed = changed || change != 0
 	}
-	return changed
+	return best
+}
+
+// balance scales each state so that the heaviest paths into it and out of it weigh the same.
+func (g exponentGraph) balance(w RealWeights, growth float64) balanced {
+	w = w.clone()
+	if len(w.Initial) == 0 {
+		return balanced{RealWeights: w}
+	}
+	in := heaviest(g.initial, growth, func(i, j int) float64 { return g.steps[i][j] })
+	out := heaviest(g.final, growth, func(i, j int) float64 { return g.steps[j][i] })
+	half := int(largestSum(in, out)) / 2
+	shift := func(q int) int { return int(out[q]-in[q]) >> 1 }
+	for i := range in {
+		w.Initial[i] = math.Ldexp(w.Initial[i], shift(i)-half)
+		w.Final[i] = math.Ldexp(w.Final[i], -shift(i)-half)
+		for _, m := range w.Matrices {
+			row := m.RawRowView(i)
+			for j := range row {
+				row[j] = math.Ldexp(row[j], shift(j)-shift(i)-int(growth))
+			}
+		}
+	}
+	return balanced{w, 2 * half, int(growth)}
 }
 
 // reverse returns the weights that give each word the weight of its mirror image.

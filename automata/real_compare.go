@@ -40,7 +40,8 @@ type Comparison struct {
 // terms that make up w's weight in either: the largest product, over the ways to cut w at one
 // symbol, of the largest entries of the vector before it, of the matrices, and of the vector
 // after it, once the states are scaled alike. It holds a word to its own scale where weights grow
-// or shrink with length. A weight that is smaller than the rounding of its own sum counts as 0.
+// or shrink with length. States of very different scales make it large, and then S decides.
+// A weight that is smaller than the rounding of its own sum counts as 0.
 // Multiplying both functions by one number changes nothing, even past the range of a float64.
 func (a *Real) Compare(ctx context.Context, other *Real, tolerance float64) (Comparison, error) {
 	if err := checkComparable(a, other); err != nil {
@@ -49,16 +50,31 @@ func (a *Real) Compare(ctx context.Context, other *Real, tolerance float64) (Com
 	if err := checkTolerance(tolerance); err != nil {
 		return Comparison{}, err
 	}
-	ours, theirs := a.balance(), other.balance()
-	words, err := jointWords(ctx, ours, theirs)
-	if err != nil {
-		return Comparison{}, err
+	var (
+		words []Word
+		sides []balanced
+	)
+	// Each automaton adds a basis of its own, since its half of the joint vectors can vanish beside the other's.
+	for _, space := range []*Real{a, other, a.beside(other)} {
+		balancings, err := space.balancings(ctx)
+		if err != nil {
+			return Comparison{}, err
+		}
+		if words, err = appendBases(ctx, words, balancings); err != nil {
+			return Comparison{}, err
+		}
+		sides = append(sides, balancings[0])
 	}
+	slices.SortFunc(words, shortlex)
+	words = slices.CompactFunc(words, slices.Equal)
+	return compareOn(ctx, words, newWeigher(sides[0]), newWeigher(sides[1]), tolerance)
+}
+
+func compareOn(ctx context.Context, words []Word, left, right weigher, tolerance float64) (Comparison, error) {
 	// A big.Float serves for its range: it has the precision of a float64 here.
 	differences := make([]*big.Float, len(words))
 	terms := make([]*big.Float, len(words))
 	largestWeight := new(big.Float)
-	left, right := newWeigher(ours), newWeigher(theirs)
 	for i, word := range words {
 		if ctx.Err() != nil {
 			return Comparison{}, ctx.Err()
@@ -95,22 +111,26 @@ func checkTolerance(tolerance float64) error {
 	return fmt.Errorf("a tolerance is relative, so it must be at least 0 and below 1, not %v", tolerance)
 }
 
-// jointWords returns the words to compare, in order. Each automaton adds a basis of its own,
-// since its half of the joint vectors can vanish beside the other's.
-func jointWords(ctx context.Context, a, b balanced) (words []Word, err error) {
-	growth := max(a.growth, b.growth)
-	jointStep := func(v []float64, symbol int) []float64 {
-		x := a.step(v[:len(a.Initial)], symbol)
-		y := b.step(v[len(a.Initial):], symbol)
-		floats.Scale(math.Ldexp(1, a.growth-growth), x)
-		floats.Scale(math.Ldexp(1, b.growth-growth), y)
-		return append(x, y...)
+// beside returns the direct sum, whose vector for a word is a's followed by other's.
+func (a *Real) beside(other *Real) *Real {
+	w := zeroWeights(a.w.Alphabet, a.Size()+other.Size())
+	w.Initial = slices.Concat(a.w.Initial, other.w.Initial)
+	w.Final = slices.Concat(a.w.Final, other.w.Final)
+	for symbol, m := range w.Matrices {
+		for i := range a.Size() {
+			copy(m.RawRowView(i), a.w.Matrices[symbol].RawRowView(i))
+		}
+		for i := range other.Size() {
+			copy(m.RawRowView(a.Size() + i)[a.Size():], other.w.Matrices[symbol].RawRowView(i))
+		}
 	}
-	for _, space := range []struct {
-		initial []float64
-		step    func([]float64, int) []float64
-	}{{slices.Concat(a.Initial, b.Initial), jointStep}, {a.Initial, a.step}, {b.Initial, b.step}} {
-		basis, frontier, err := spanningWords(ctx, a.Alphabet.Len(), space.initial, space.step)
+	return &Real{w: w}
+}
+
+// appendBases appends the spanning words of each balancing, and their frontier.
+func appendBases(ctx context.Context, words []Word, balancings []balanced) ([]Word, error) {
+	for _, b := range balancings {
+		basis, frontier, err := b.spanningWords(ctx)
 		if err != nil {
 			return nil, err
 		}
@@ -119,17 +139,19 @@ func jointWords(ctx context.Context, a, b balanced) (words []Word, err error) {
 		}
 		words = append(words, frontier...)
 	}
-	slices.SortFunc(words, shortlex)
-	return slices.CompactFunc(words, slices.Equal), nil
+	return words, nil
 }
 
 // A weigher evaluates words from both ends.
 type weigher struct {
 	balanced
-	reversed RealWeights
+	reversed    RealWeights
+	largestStep float64 // the largest entry of the matrices
 }
 
-func newWeigher(b balanced) weigher { return weigher{b, b.reverse()} }
+func newWeigher(b balanced) weigher {
+	return weigher{b, b.reverse(), largestEntry(slices.Concat(b.strongest()...))}
+}
 
 // weigh returns the weight of a word, or 0 if that is lost in rounding, and the size of its terms.
 func (w weigher) weigh(word Word) (weight, terms *big.Float) {
@@ -139,17 +161,25 @@ func (w weigher) weigh(word Word) (weight, terms *big.Float) {
 	exponent := w.exponent + w.growth*len(word)
 	terms = new(big.Float)
 	summed := new(big.Float) // the sizes of all that is added up, at each cut
+	addCut := func(before, after scaledVector, between, sum float64) {
+		shift := exponent + before.exponent + after.exponent
+		summed.Add(summed, scaled(sum, shift))
+		terms = largestOf(terms, scaled(largestEntry(before.vector)*between*largestEntry(after.vector), shift))
+	}
 	for i, before := range forward {
 		after := backward[len(word)-i]
+		addCut(before, after, 1, absoluteDot(before.vector, after.vector))
+		if i == len(word) {
+			break
+		}
+		after = backward[len(word)-i-1] // the cut across the next symbol
 		sum := 0.0
 		for q, x := range before.vector {
-			sum += math.Abs(x * after.vector[q])
+			if x != 0 {
+				sum += math.Abs(x) * absoluteDot(w.Matrices[word[i]].RawRowView(q), after.vector)
+			}
 		}
-		summed.Add(summed, scaled(sum, exponent+before.exponent+after.exponent))
-		terms = largestOf(terms, before.bound(after, exponent))
-		if i < len(word) { // across a symbol, whose largest weight is near 1
-			terms = largestOf(terms, before.bound(backward[len(word)-i-1], exponent))
-		}
+		addCut(before, after, w.largestStep, sum)
 	}
 	last := forward[len(word)]
 	weight = scaled(floats.Dot(last.vector, w.Final), exponent+last.exponent)
@@ -179,10 +209,13 @@ func (w RealWeights) trajectory(word Word) []scaledVector {
 	return vectors
 }
 
-// bound returns the product of the largest entries of two vectors, times 2^exponent.
-func (v scaledVector) bound(other scaledVector, exponent int) *big.Float {
-	product := floats.Norm(v.vector, math.Inf(1)) * floats.Norm(other.vector, math.Inf(1))
-	return scaled(product, exponent+v.exponent+other.exponent)
+func largestEntry(v []float64) float64 { return floats.Norm(v, math.Inf(1)) }
+
+func absoluteDot(u, v []float64) (sum float64) {
+	for i, x := range u {
+		sum += math.Abs(x * v[i])
+	}
+	return sum
 }
 
 func scaled(x float64, exponent int) *big.Float {

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"math/big"
 	"slices"
 
 	"gonum.org/v1/gonum/mat"
@@ -57,6 +58,28 @@ func (m *Machine) Real() (*Real, error) {
 		return nil, err
 	}
 	return exact.Real()
+}
+
+// Weighted returns the automaton over Q that has exactly a's weights: every float64 is a rational.
+func (a *Real) Weighted() *Weighted {
+	q := field.Q()
+	exact := func(row []float64) field.Vector {
+		weights := make([]field.Element, len(row))
+		for j, weight := range row {
+			weights[j], _ = q.Rat(new(big.Rat).SetFloat64(weight)) // Q holds every rational
+		}
+		return q.Vector(weights...)
+	}
+	w := Weights{
+		Field: q, Alphabet: a.w.Alphabet, Dimension: a.Size(), Names: a.w.Names,
+		Initial: exact(a.w.Initial), Final: exact(a.w.Final), Matrices: make([][]field.Vector, a.w.Alphabet.Len()),
+	}
+	for symbol, m := range a.w.Matrices {
+		for i := range a.Size() {
+			w.Matrices[symbol] = append(w.Matrices[symbol], exact(m.RawRowView(i)))
+		}
+	}
+	return &Weighted{w}
 }
 
 // AsReal returns a DFA, or a multiplicity automaton over Q or R, as one over R.

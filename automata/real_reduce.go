@@ -27,14 +27,28 @@ func (a *Real) Reduce(ctx context.Context, tolerance float64) (*Real, error) {
 	if a.Size() == 0 {
 		return a, nil
 	}
-	h, err := factorHankel(ctx, a.balance())
+	balancings, err := a.balancings(ctx)
 	if err != nil {
 		return nil, err
 	}
-	// Every rank below low is too small, and best has the least rank that is known to serve.
 	best := a
+	for _, b := range balancings {
+		h, err := factorHankel(ctx, b)
+		if err != nil {
+			return nil, err
+		}
+		if best, err = a.leastTruncation(ctx, h, best, tolerance); err != nil {
+			return nil, err
+		}
+	}
+	return best, nil
+}
+
+// leastTruncation searches for the least rank at which h agrees with a. It returns best, which
+// agrees, unless it finds a smaller one.
+func (a *Real) leastTruncation(ctx context.Context, h *hankelFactors, best *Real, tolerance float64) (*Real, error) {
 	low := h.rank(tolerance)
-	high := min(len(h.values), a.Size()-1)
+	high := min(len(h.values), best.Size()-1)
 	for rank := low; low <= high; rank = (low + high) / 2 {
 		reduced, err := NewReal(h.truncate(rank))
 		if err != nil { // a singular value so small that dividing by it overflows
@@ -69,7 +83,7 @@ func factorHankel(ctx context.Context, b balanced) (*hankelFactors, error) {
 	if err != nil {
 		return nil, err
 	}
-	backward, err := b.reverse().basisVectors(ctx)
+	backward, err := balanced{RealWeights: b.reverse()}.basisVectors(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -90,12 +104,12 @@ func factorHankel(ctx context.Context, b balanced) (*hankelFactors, error) {
 }
 
 // basisVectors returns the vectors of the spanning words, as rows.
-func (w RealWeights) basisVectors(ctx context.Context) (*mat.Dense, error) {
-	basis, _, err := spanningWords(ctx, w.Alphabet.Len(), w.Initial, w.step)
+func (b balanced) basisVectors(ctx context.Context) (*mat.Dense, error) {
+	basis, _, err := b.spanningWords(ctx)
 	if err != nil {
 		return nil, err
 	}
-	rows := mat.NewDense(len(basis), len(w.Initial), nil)
+	rows := mat.NewDense(len(basis), len(b.Initial), nil)
 	for i, r := range basis {
 		rows.SetRow(i, r.vector)
 	}

@@ -34,11 +34,9 @@ type candidate struct {
 }
 
 // spanningWords returns a prefix-closed set of words whose vectors span those of all words, to
-// within rounding, and the frontier: their other extensions by one symbol. The weights must be
-// balanced. It is Gram–Schmidt with pivoting, so that rounding errors take no true direction's place.
-func spanningWords(ctx context.Context, symbols int, initial []float64, step func([]float64, int) []float64) (
-	basis []reached, frontier []Word, err error,
-) {
+// within rounding, and the frontier: their other extensions by one symbol.
+// It is Gram–Schmidt with pivoting, so that rounding errors take no true direction's place.
+func (b balanced) spanningWords(ctx context.Context) (basis []reached, frontier []Word, err error) {
 	var (
 		candidates  []candidate
 		orthonormal [][]float64
@@ -48,8 +46,8 @@ func spanningWords(ctx context.Context, symbols int, initial []float64, step fun
 		project(residual, orthonormal...)
 		candidates = append(candidates, candidate{reached{word, vector}, residual, floats.Norm(residual, 2)})
 	}
-	propose(Word{}, initial)
-	for len(basis) < len(initial) {
+	propose(Word{}, b.Initial)
+	for len(basis) < len(b.Initial) {
 		if ctx.Err() != nil {
 			return nil, nil, ctx.Err()
 		}
@@ -68,8 +66,8 @@ func spanningWords(ctx context.Context, symbols int, initial []float64, step fun
 			candidates[i].novelty = floats.Norm(candidates[i].residual, 2)
 		}
 		from := unit(chosen.vector)
-		for symbol := range symbols {
-			propose(append(slices.Clip(chosen.word), symbol), step(from, symbol))
+		for symbol := range b.Alphabet.Len() {
+			propose(append(slices.Clip(chosen.word), symbol), b.step(from, symbol))
 		}
 	}
 	for _, c := range candidates {

@@ -2,6 +2,7 @@ package formats
 
 import (
 	"fmt"
+	"strconv"
 
 	"github.com/nerode/nerode/automata"
 	"github.com/nerode/nerode/automata/field"
@@ -28,6 +29,8 @@ func newFigure(a automata.Automaton, undefined bool) (figure, error) {
 		return machineFigure(a, undefined), nil
 	case *automata.Weighted:
 		return weightedFigure(a), nil
+	case *automata.Real:
+		return realFigure(a, formatReal), nil
 	}
 	return figure{}, fmt.Errorf("cannot write a %T", a)
 }
@@ -83,3 +86,36 @@ func weightedFigure(a *automata.Weighted) figure {
 		},
 	}
 }
+
+func realFigure(a *automata.Real, format func(float64) string) figure {
+	w := a.Weights()
+	shown := func(weight float64) string {
+		if weight == 0 || weight == 1 {
+			return ""
+		}
+		return format(weight)
+	}
+	appendRow := func(arcs []arc, symbol int, row []float64) []arc {
+		for to, weight := range row {
+			if weight != 0 {
+				arcs = append(arcs, arc{symbol, to, shown(weight)})
+			}
+		}
+		return arcs
+	}
+	return figure{
+		Automaton: a, name: a.Name, starts: appendRow(nil, 0, w.Initial),
+		output: func(q int) (string, bool) { return shown(w.Final[q]), w.Final[q] != 0 },
+		arcs: func(q int) (arcs []arc) {
+			for symbol, m := range w.Matrices {
+				arcs = appendRow(arcs, symbol, m.RawRowView(q))
+			}
+			return arcs
+		},
+	}
+}
+
+// pictureDigits keeps a real weight short enough to stand beside its edge.
+const pictureDigits = 3
+
+func roundReal(weight float64) string { return strconv.FormatFloat(weight, 'g', pictureDigits, 64) }

@@ -27,6 +27,9 @@ type bundle struct {
 }
 
 func newPicture(w *dotWriter) *picture {
+	if a, isReal := w.Automaton.(*automata.Real); isReal {
+		w.figure = realFigure(a, roundReal)
+	}
 	p := &picture{dotWriter: w, hidden: make([]bool, w.figure.Size())}
 	m, isMachine := w.Automaton.(*automata.Machine)
 	if !w.Tidy || !isMachine {

@@ -148,8 +148,11 @@ func (w *dotWriter) declare() {
 	}
 	fmt.Fprintf(w, "  %s=%q;\n", keyKind, w.Kind())
 	fmt.Fprintf(w, "  %s=%s;\n", keyAlphabet, quoteEncoded(strings.Join(symbols, " ")))
-	if a, ok := w.Automaton.(*automata.Weighted); ok {
+	switch a := w.Automaton.(type) {
+	case *automata.Weighted:
 		fmt.Fprintf(w, "  %s=%q;\n", keyField, a.Field())
+	case *automata.Real:
+		fmt.Fprintf(w, "  %s=%q;\n", keyField, automata.RealField)
 	}
 	if w.Kind() == automata.Moore && w.Dialect != LearnLib {
 		w.WriteString("  // These outputs are for AALpy. LearnLib finds them only after nerode convert --dialect learnlib.\n")

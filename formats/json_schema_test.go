@@ -21,6 +21,7 @@ var documents = []string{
 	`"kind": "mealy", "alphabet": [], "start": 0, "transitions": [[]], "outputs": [[]]`,
 	`"kind": "semiautomaton", "alphabet": ["a"], "transitions": [[0]]`,
 	`"kind": "multiplicity", "alphabet": ["a"], "field": "Q", "initial": [1], "matrices": {"a": [["1/2"]]}, "final": [1]`,
+	`"kind": "multiplicity", "alphabet": ["a"], "field": "R", "initial": [1], "matrices": {"a": [[0.5]]}, "final": ["1/3"]`,
 	`"kind": "multiplicity", "alphabet": ["a"], "field": "GF(3)", "initial": [], "matrices": {"a": []}, "final": []`,
 }
 

@@ -54,12 +54,13 @@ type SampleFormat struct {
 }
 
 // WriteSamples writes words with what a complete machine does on them. A semiautomaton starts
-// in its first state.
+// in its first state. A multiplicity automaton gives only its alphabet, to words alone.
 //
 // A table has spaces between symbols, so that a spreadsheet takes no word for a number. Names
 // that a layout would change, or a spreadsheet run as formulas, are refused: JSON Lines holds any.
-func WriteSamples(out io.Writer, f SampleFormat, m *automata.Machine, words iter.Seq[automata.Word]) error {
-	w := &sampleWriter{jsonWriter: jsonWriter{bufio.NewWriterSize(out, streamBuffer)}, SampleFormat: f, m: m}
+func WriteSamples(out io.Writer, f SampleFormat, a automata.Automaton, words iter.Seq[automata.Word]) error {
+	w := &sampleWriter{jsonWriter: jsonWriter{bufio.NewWriterSize(out, streamBuffer)}, SampleFormat: f, source: a}
+	w.m, _ = a.(*automata.Machine)
 	if err := w.checkValues(); err != nil {
 		return err
 	}
@@ -70,7 +71,7 @@ func WriteSamples(out io.Writer, f SampleFormat, m *automata.Machine, words iter
 		return err
 	}
 	for word := range words {
-		if err := m.Alphabet().Check(word); err != nil {
+		if err := a.Alphabet().Check(word); err != nil {
 			return err
 		}
 		w.run(word)
@@ -84,17 +85,20 @@ func WriteSamples(out io.Writer, f SampleFormat, m *automata.Machine, words iter
 type sampleWriter struct {
 	jsonWriter
 	SampleFormat
-	m     *automata.Machine
-	table *csv.Writer
+	source automata.Automaton
+	m      *automata.Machine // the source, if it is a machine
+	table  *csv.Writer
 	// The current word, and its state, label or outputs.
 	symbols, values []string
 }
 
 func (w *sampleWriter) checkValues() error {
-	kind := w.m.Kind()
+	kind := w.source.Kind()
 	hasOutputs := kind == automata.Moore || kind == automata.Mealy
 	switch {
-	case w.m.Size() == 0 || !w.m.IsComplete():
+	case w.m == nil && w.Values != WordsAlone:
+		return errors.New("a multiplicity automaton gives words alone")
+	case w.m != nil && (w.m.Size() == 0 || !w.m.IsComplete()):
 		return errors.New("sampling needs a complete machine")
 	case w.Values == WithLabels && kind == automata.Semiautomaton:
 		return errors.New("a semiautomaton gives no labels")
@@ -112,22 +116,22 @@ func (w *sampleWriter) checkValues() error {
 
 // hasLists reports whether a word's value is a list of outputs.
 func (w *sampleWriter) hasLists() bool {
-	return w.Values == WithTraces || w.Values == WithLabels && w.m.Kind() == automata.Mealy
+	return w.Values == WithTraces || w.Values == WithLabels && w.source.Kind() == automata.Mealy
 }
 
 func (w *sampleWriter) isTable() bool { return w.Layout == CSV || w.Layout == TSV }
 
 // valueNames returns the states or the outputs that may be written.
 func (w *sampleWriter) valueNames() (names []string) {
-	for q := range w.m.Size() {
+	for q := range w.source.Size() {
 		switch {
 		case w.Values == WithStates:
 			names = append(names, w.m.Name(q))
 		case w.Values == WordsAlone:
-		case w.m.Kind() == automata.Moore:
+		case w.source.Kind() == automata.Moore:
 			names = append(names, w.m.StateOutput(q))
-		case w.m.Kind() == automata.Mealy:
-			for symbol := range w.m.Alphabet().Len() {
+		case w.source.Kind() == automata.Mealy:
+			for symbol := range w.source.Alphabet().Len() {
 				names = append(names, w.m.EdgeOutput(q, symbol))
 			}
 		}
@@ -139,7 +143,7 @@ func (w *sampleWriter) checkNames() error {
 	if w.Layout == JSONLines {
 		return nil
 	}
-	for _, name := range w.m.Alphabet().Names() {
+	for _, name := range w.source.Alphabet().Names() {
 		readsAsEmpty := w.Values != WithStates && slices.Contains(emptyWords, name)
 		readsAsOtherLayout := w.Layout == WordList && strings.ContainsAny(name, cellSeparators+`"+-?/`)
 		if !w.isSafe(name) || hasSpace(name) || readsAsEmpty || readsAsOtherLayout {
@@ -182,7 +186,7 @@ func (w *sampleWriter) columns() []string {
 		return []string{"word", "state"}
 	case w.hasLists():
 		return []string{"word", "outputs"}
-	case w.m.Kind() == automata.Moore:
+	case w.source.Kind() == automata.Moore:
 		return []string{"word", "output"}
 	}
 	return []string{"word", "label"}
@@ -197,7 +201,7 @@ func (w *sampleWriter) header() error {
 		}
 		return w.table.Write(w.columns())
 	case Abbadingo, PAutomaC:
-		_, err := fmt.Fprintln(w, w.Count, w.m.Alphabet().Len())
+		_, err := fmt.Fprintln(w, w.Count, w.source.Alphabet().Len())
 		return err
 	}
 	return nil
@@ -208,11 +212,16 @@ func (w *sampleWriter) run(word automata.Word) {
 	m := w.m
 	w.symbols = w.symbols[:0]
 	w.values = w.values[:0]
+	for _, symbol := range word {
+		w.symbols = append(w.symbols, w.source.Alphabet().Name(symbol))
+	}
+	if w.Values == WordsAlone {
+		return
+	}
 	isMooreTrace := w.hasLists() && m.Kind() == automata.Moore
 	isMealyTrace := w.hasLists() && m.Kind() == automata.Mealy
 	q := max(m.Start(), 0)
 	for _, symbol := range word {
-		w.symbols = append(w.symbols, m.Alphabet().Name(symbol))
 		if isMooreTrace {
 			w.values = append(w.values, m.StateOutput(q))
 		}
@@ -222,7 +231,6 @@ func (w *sampleWriter) run(word automata.Word) {
 		q = m.Next(q, symbol)
 	}
 	switch {
-	case w.Values == WordsAlone:
 	case w.Values == WithStates:
 		w.values = append(w.values, m.Name(q))
 	case m.Kind() == automata.Moore:
@@ -282,7 +290,7 @@ func (w *sampleWriter) object() {
 	case w.Values == WordsAlone:
 	case w.hasLists():
 		w.list(len(w.values), func(i int) { w.text(w.values[i]) })
-	case w.Values == WithLabels && w.m.Kind() == automata.DFA:
+	case w.Values == WithLabels && w.source.Kind() == automata.DFA:
 		w.WriteString(w.values[0])
 	default:
 		w.text(w.values[0])

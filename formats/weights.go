@@ -39,7 +39,7 @@ func newWeightGrid(key, fieldName string, alphabet automata.Alphabet, n int) (we
 	}
 	f, err := field.Parse(fieldName)
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", key, err)
+		return nil, fmt.Errorf("%s: %w; floating-point weights have the field R", key, err)
 	}
 	return exactGrid{f, alphabet, n, make([][]field.Element, rows)}, nil
 }
@@ -89,12 +89,7 @@ type realGrid struct {
 
 func (g realGrid) add(row, column int, text string) error {
 	weight, err := parseReal(text)
-	entry := &g.entries[row*g.dimension+column]
-	if *entry == 0 { // a sum would lose the sign of −0
-		*entry = weight
-	} else {
-		*entry += weight
-	}
+	g.entries[row*g.dimension+column] += weight
 	return err
 }
 
@@ -111,7 +106,7 @@ func (g realGrid) automaton(names []string) (automata.Automaton, error) {
 // parseReal reads a decimal or a fraction as the nearest float64, which must be finite.
 func parseReal(text string) (float64, error) {
 	weight, err := strconv.ParseFloat(strings.TrimSpace(text), 64)
-	if err != nil && !math.IsInf(weight, 0) {
+	if err != nil && !math.IsInf(weight, 0) || strings.ContainsAny(text, "_xX") { // those are Go's own spellings
 		exact, err := field.Q().Parse(text)
 		if err != nil {
 			return 0, err
@@ -125,4 +120,9 @@ func parseReal(text string) (float64, error) {
 }
 
 // formatReal writes the fewest digits that read back to the same float64.
-func formatReal(weight float64) string { return automata.RealValue(weight).String() }
+func formatReal(weight float64) string {
+	if weight == 0 { // also −0, which DOT could not keep
+		return "0"
+	}
+	return automata.RealValue(weight).String()
+}

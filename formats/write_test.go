@@ -36,6 +36,7 @@ func awkward(count int) (all []automata.Automaton) {
 		w.Names = table.Names
 		all = append(all, must(automata.NewDFA(table, []bool{true, false, i%2 == 0})), must(automata.NewMoore(table, outputs)),
 			must(automata.NewMealy(table, append(append(outputs, outputs...), outputs...))), must(automata.NewSemiautomaton(table)), must(automata.NewWeighted(w)))
+		all = append(all, must(must(automata.NewWeighted(w)).Real()))
 	}
 	return all
 }

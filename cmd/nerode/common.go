@@ -68,10 +68,14 @@ type fieldValue struct {
 
 func (f *fieldValue) Set(name string) (err error) {
 	*f = fieldValue{isReal: strings.EqualFold(strings.TrimSpace(name), automata.RealField)}
-	if !f.isReal {
-		f.Field, err = field.Parse(name)
+	if f.isReal {
+		return nil
 	}
-	return err
+	f.Field, err = field.Parse(name)
+	if err != nil {
+		return fmt.Errorf("%w; floating-point weights have the field R", err)
+	}
+	return nil
 }
 
 func (f fieldValue) String() string {

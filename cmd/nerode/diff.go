@@ -15,10 +15,11 @@ import (
 type difference struct {
 	Equivalent bool       `json:"equivalent"`
 	Witness    []string   `json:"witness,omitzero"`
-	A          *jsonValue `json:"a,omitempty"`
-	B          *jsonValue `json:"b,omitempty"`
+	A          shownValue `json:"a,omitempty"`
+	B          shownValue `json:"b,omitempty"`
 	OnlyInA    []string   `json:"only_in_a,omitempty"`
 	OnlyInB    []string   `json:"only_in_b,omitempty"`
+	*closeness
 }
 
 func diffCommand() *cobra.Command {
@@ -32,6 +33,10 @@ Symbols are matched by name. A symbol that only one has is a missing transition 
 the other. There a DFA rejects, a weight is 0, and an output is undefined, which
 differs from every output. A DFA can be compared with a multiplicity automaton,
 and a Moore machine with a Mealy machine, from the first symbol on.
+
+Over R two weights differ if they are further apart than --tolerance, relative to
+the size of the weights. The words compared are those of a joint basis. Beside a
+real automaton, or with --tolerance, a DFA or an automaton over Q is rounded to R.
 
 Semiautomata have no outputs, so they are compared by the names of their states.
 Beside a semiautomaton, a machine stands for the closed component that its start
@@ -47,6 +52,7 @@ the tests could not be finished.`,
   nerode diff old.dot new.dot -o witness.svg
   nerode diff learned.dot --regex '(ab)*c'
   nerode diff target.dot component.dot
+  nerode diff exact.json learned.json --tolerance 1e-6
   nerode diff server.dot --exec './adapter'`,
 		Args: cobra.RangeArgs(1, 2),
 	}
@@ -55,6 +61,7 @@ the tests could not be finished.`,
 	box, seed := blackBoxFlags(cmd, "test the black box that this shell `command` starts"), seedFlag(cmd)
 	var modulo fieldValue
 	cmd.Flags().Var(&modulo, "field", "black box: take its weights into this field, which must be the model's")
+	tolerance := cmd.Flags().Float64("tolerance", automata.DefaultTolerance, "over R: the relative difference to allow")
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
 		paths := in.operands(args)
 		isTest := box.command != ""
@@ -65,10 +72,16 @@ the tests could not be finished.`,
 		if err := cmp.Or(onlyWith(cmd, isTest, "to --exec", boxOnly...), box.check()); err != nil {
 			return err
 		}
+		if err := onlyWith(cmd, !isTest, "to two files", "tolerance"); err != nil {
+			return err
+		}
 		if isTest {
 			a, err := in.read(paths[0])
 			if err != nil {
 				return err
+			}
+			if isOverR(a) {
+				return fmt.Errorf("%s: tests need exact answers, and this is over R: learn the box, and diff the files", paths[0])
 			}
 			model, err := testable(cmd, a, modulo)
 			if err != nil {
@@ -81,33 +94,43 @@ the tests could not be finished.`,
 			return diffSystem(cmd, model, box, out, *asJSON)
 		}
 		a, b, err := in.readPair(paths[0], paths[1])
+		if err == nil && cmd.Flags().Changed("tolerance") {
+			a, b, err = roundPair(a, b)
+		}
 		if err != nil {
 			return err
 		}
 		if a.Kind() == automata.Semiautomaton || b.Kind() == automata.Semiautomaton {
 			return diffTables(cmd, paths, a, b, out, *asJSON)
 		}
-		return diffValues(cmd, paths, a, b, out, *asJSON)
+		return diffValues(cmd, paths, a, b, *tolerance, out, *asJSON)
 	}
 	return cmd
 }
 
 // diffValues compares two automata by the values that they give to words.
-func diffValues(cmd *cobra.Command, paths []string, a, b automata.Automaton, out *output, asJSON bool) error {
+func diffValues(
+	cmd *cobra.Command, paths []string, a, b automata.Automaton, tolerance float64, out *output, asJSON bool,
+) error {
 	d := difference{OnlyInA: onlyIn(a, b), OnlyInB: onlyIn(b, a)}
 	a, b, err := automata.Align(a, b)
 	if err != nil {
 		return err
 	}
-	w, differ, err := automata.Distinguish(cmd.Context(), a, b)
+	w, differ, figures, err := distinguish(cmd.Context(), a, b, tolerance)
 	if err != nil {
 		return err
 	}
 	d.Equivalent = !differ
+	d.closeness = figures
 	if differ {
 		d.Witness = a.Alphabet().Spell(w)
-		d.A = &jsonValue{valueOf(a, w)}
-		d.B = &jsonValue{valueOf(b, w)}
+		if d.A, err = showValue(a, w); err != nil {
+			return err
+		}
+		if d.B, err = showValue(b, w); err != nil {
+			return err
+		}
 	}
 	if asJSON {
 		err = printJSON(cmd, d)
@@ -145,10 +168,16 @@ func valueOf(a automata.Automaton, w automata.Word) automata.Value {
 func (d difference) print(cmd *cobra.Command, paths []string, a, b automata.Automaton, w automata.Word) error {
 	const maxSteps = 200
 	out := tabwriter.NewWriter(cmd.OutOrStdout(), 0, 0, 2, ' ', 0)
+	var within, beyond string
+	if c := d.closeness; c != nil {
+		within = fmt.Sprintf(" within a relative tolerance of %g\n%s", c.Tolerance, c.describe())
+		beyond = fmt.Sprintf(", beyond a relative tolerance of %g\n%s", c.Tolerance, c.describe())
+	}
 	if d.Equivalent {
-		fmt.Fprintln(out, "equivalent")
+		fmt.Fprintln(out, "equivalent"+within)
 	} else {
-		fmt.Fprintf(out, "different on %s\n\nstep\tsymbol\t%s\t%s\n", a.Alphabet().Format(w), paths[0], paths[1])
+		fmt.Fprintf(out, "different on %s%s\n\n", a.Alphabet().Format(w), beyond)
+		fmt.Fprintf(out, "step\tsymbol\t%s\t%s\n", paths[0], paths[1])
 		first := max(0, len(w)-maxSteps)
 		if a.Kind() == automata.Mealy {
 			first = max(first, 1)
@@ -173,11 +202,15 @@ func (d difference) noteSymbols(cmd *cobra.Command, paths []string) {
 
 // stepOf returns the last output on a word, and the state reached.
 func stepOf(a automata.Automaton, w automata.Word) string {
-	v := valueOf(a, w)
 	m, isMachine := a.(*automata.Machine)
 	if !isMachine {
-		return v.String()
+		weight, err := showValue(a, w)
+		if err != nil {
+			return err.Error()
+		}
+		return weight.String()
 	}
+	v := valueOf(a, w)
 	q := m.Reach(m.Start(), w)
 	switch {
 	case q == automata.None && m.Kind() == automata.DFA:

@@ -23,6 +23,10 @@ type info struct {
 	Start            *string       `json:"start,omitempty"`
 	Complete         *bool         `json:"complete,omitempty"`
 	MinimalStates    *int          `json:"minimal_states,omitempty"`
+	Tolerance        *float64      `json:"tolerance,omitempty"` // of MinimalStates, over R
+	Probabilistic    *bool         `json:"probabilistic,omitempty"`
+	NotProbabilistic string        `json:"not_probabilistic,omitempty"`
+	MeanLength       *float64      `json:"mean_length,omitempty"`
 	ClosedComponents *int          `json:"closed_components,omitempty"`
 	// The rest describe the largest closed component.
 	ComponentStates *int               `json:"component_states,omitempty"`
@@ -55,7 +59,10 @@ func infoCommand() *cobra.Command {
 
 The walk figures are those of the largest closed component. The mixing time is
 the first step at which the total-variation distance is at most 1/4. Diameter,
-lambda1, mixing time and distances are left out above 1,000 states.`,
+lambda1, mixing time and distances are left out above 1,000 states.
+
+Over R it says whether the automaton is probabilistic, or why not, and its minimal
+size is within the relative tolerance that is shown.`,
 		Example: `  nerode info model.dot
   nerode info model.dot --steps 20 --lazy --json`,
 		Args: cobra.ExactArgs(1),
@@ -81,6 +88,8 @@ lambda1, mixing time and distances are left out above 1,000 states.`,
 			i.describeWalk(ctx, a, w)
 		case *automata.Weighted:
 			i.describeWeighted(a)
+		case *automata.Real:
+			i.describeReal(a)
 		}
 		if in.lacksAcceptance {
 			i.has("minimal size", formats.ErrNoAccepting)
@@ -128,6 +137,27 @@ func (i *info) describeWeighted(a *automata.Weighted) {
 				i.Transitions++
 			}
 		}
+	}
+}
+
+func (i *info) describeReal(a *automata.Real) {
+	i.Field = automata.RealField
+	i.Tolerance = new(automata.DefaultTolerance)
+	for _, m := range a.Weights().Matrices {
+		for _, weight := range m.RawMatrix().Data {
+			if weight != 0 {
+				i.Transitions++
+			}
+		}
+	}
+	err := a.Probabilistic()
+	i.Probabilistic = new(err == nil)
+	if err != nil {
+		i.NotProbabilistic = err.Error()
+		return
+	}
+	if mean, err := a.MeanLength(); i.has("mean length", err) {
+		i.MeanLength = &mean
 	}
 }
 

@@ -89,14 +89,6 @@ func (in *input) readAsDrawn(path string) (automata.Automaton, error) {
 	return a, err
 }
 
-func (in *input) readMachine(path string) (*automata.Machine, error) {
-	a, err := in.read(path)
-	if err != nil {
-		return nil, err
-	}
-	return asMachine(path, a)
-}
-
 // asMachine refuses the automaton of a file unless it is deterministic.
 func asMachine(path string, a automata.Automaton) (*automata.Machine, error) {
 	m, ok := a.(*automata.Machine)

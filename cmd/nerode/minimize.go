@@ -14,14 +14,21 @@ func minimizeCommand() *cobra.Command {
 		Aliases: []string{"minimise"},
 		Short:   "Write the smallest equivalent automaton",
 		Long: `Write the smallest equivalent automaton, in a canonical form: symbols are sorted
-and states are numbered breadth first, so equal behaviour gives equal bytes.`,
+and states are numbered breadth first, so equal behaviour gives equal bytes.
+
+Over R the dimension is lowered by an SVD, as far as diff at the same tolerance
+finds no difference. That result is not canonical.`,
 		Example: `  nerode minimize model.dot -o testdata/model.json`,
 		Args:    cobra.ExactArgs(1),
 	}
 	in, out := inputFlags(cmd), outputFlags(cmd)
+	tolerance := cmd.Flags().Float64("tolerance", automata.DefaultTolerance, "over R: the relative difference to allow")
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
 		a, err := in.read(in.operands(args)[0])
 		if err != nil {
+			return err
+		}
+		if err := onlyWith(cmd, isOverR(a), "over R: see convert --field R", "tolerance"); err != nil {
 			return err
 		}
 		sorted, err := automata.NewAlphabet(slices.Sorted(slices.Values(a.Alphabet().Names()))...)
@@ -29,7 +36,7 @@ and states are numbered breadth first, so equal behaviour gives equal bytes.`,
 			a, err = automata.Over(a, sorted)
 		}
 		if err == nil {
-			a, err = automata.Minimize(cmd.Context(), a)
+			a, err = minimize(cmd, a, *tolerance)
 		}
 		if err != nil {
 			return err
@@ -37,4 +44,21 @@ and states are numbered breadth first, so equal behaviour gives equal bytes.`,
 		return out.write(a)
 	}
 	return cmd
+}
+
+// minimize says on standard error how far a result over R can be trusted.
+func minimize(cmd *cobra.Command, a automata.Automaton, tolerance float64) (automata.Automaton, error) {
+	original, isReal := a.(*automata.Real)
+	if !isReal {
+		return automata.Minimize(cmd.Context(), a)
+	}
+	reduced, err := original.Reduce(cmd.Context(), tolerance)
+	if err != nil {
+		return nil, err
+	}
+	cmd.PrintErrf("nerode: dimension %d of %d, within a relative tolerance of %g\n", reduced.Size(), a.Size(), tolerance)
+	if original.Probabilistic() == nil && reduced.Probabilistic() != nil {
+		cmd.PrintErrln("nerode: the result's own weights are no longer probabilities, so sample needs the original")
+	}
+	return reduced, nil
 }

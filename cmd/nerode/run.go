@@ -22,15 +22,17 @@ Spaces divide the symbols of a word, and a symbol with spaces goes in double
 quotes. Symbols of one character need no spaces. The empty word is '' or ε.
 
 With --samples, list the words of a file that the automaton gets wrong, and exit
-with 1 if there are any.`,
+with 1 if there are any. If the file has words alone and the automaton has weights,
+print each word's line and log-probability, and then the likelihood.`,
 		Example: `  nerode run parity.dot abba '' 'a b'
   nerode run tcp.dot 'CONNECT SYN+ACK(V,V,0)'
-  nerode run learned.dot --samples test.csv`,
+  nerode run learned.dot --samples test.csv
+  nerode run distribution.json --samples traces.txt`,
 		Args: cobra.MinimumNArgs(1),
 	}
 	in, asJSON := inputFlags(cmd), jsonFlag(cmd)
 	in.argsAreWords = true
-	samples := cmd.Flags().String("samples", "", "score the automaton on the labels, outputs or states in this `file`")
+	samples := cmd.Flags().String("samples", "", "score the automaton on the words, labels, outputs or states in this `file`")
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
 		if len(in.patterns) > 1 {
 			return errors.New("give one --regex")
@@ -56,8 +58,8 @@ with 1 if there are any.`,
 			}
 		}
 		type result struct {
-			Word  []string  `json:"word"`
-			Value jsonValue `json:"value"`
+			Word  []string   `json:"word"`
+			Value shownValue `json:"value"`
 		}
 		results := []result{}
 		for _, text := range texts {
@@ -65,11 +67,11 @@ with 1 if there are any.`,
 			if err != nil {
 				return fmt.Errorf("the word %.60q: %w", text, err)
 			}
-			v, err := a.Value(w)
+			v, err := showValue(a, w)
 			if err != nil {
 				return err
 			}
-			results = append(results, result{a.Alphabet().Spell(w), jsonValue{v}})
+			results = append(results, result{a.Alphabet().Spell(w), v})
 		}
 		if *asJSON {
 			return printJSON(cmd, map[string][]result{"results": results})

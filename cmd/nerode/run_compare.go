@@ -37,6 +37,10 @@ func comparisonFor(model automata.Automaton, sample automata.Kind) (comparison, 
 
 // compareLabels takes a weight other than zero for acceptance.
 func compareLabels(model automata.Automaton, w automata.Word, e *formats.Example) prefixValues {
+	if r, isReal := model.(*automata.Real); isReal {
+		_, sign, _ := r.LogWeight(w) // a weight too small for a float64 is still not zero
+		return prefixValues{len(w), automata.DFAValue(e.Accepted), automata.DFAValue(sign != 0)}
+	}
 	value, err := model.Value(w) // which fails only on a symbol that the model lacks
 	return prefixValues{len(w), automata.DFAValue(e.Accepted), automata.DFAValue(err == nil && value.Accepted())}
 }

@@ -36,11 +36,15 @@ func newMistake(e *formats.Example, values prefixValues) mistake {
 	return m
 }
 
-func (m mistake) String() string {
-	word := "ε"
-	if len(m.Word) > 0 {
-		word = automata.MealyValue(m.Word).String() // which quotes names as a word does
+func formatWord(names []string) string {
+	if len(names) == 0 {
+		return "ε"
 	}
+	return automata.MealyValue(names).String() // which quotes names as a word does
+}
+
+func (m mistake) String() string {
+	word := formatWord(m.Word)
 	model := "is undefined"
 	if m.Model != nil {
 		model = "gives " + m.Model.String()
@@ -63,6 +67,9 @@ func scoreModel(in *input, operand, path string, asJSON bool) error {
 	defer file.Close()
 	if in.lacksAcceptance && file.Kind() != automata.Semiautomaton {
 		return fmt.Errorf("%s: %w", operand, formats.ErrNoAccepting)
+	}
+	if file.Kind() == automata.Multiplicity && model.Kind() == automata.Multiplicity {
+		return printLikelihood(in.cmd, model, file, asJSON)
 	}
 	s, err := scoreOn(ctx, model, file, asJSON)
 	if err != nil {

@@ -48,11 +48,14 @@ func sampleCommand() *cobra.Command {
 
 Words of one length cannot show a period, so by default the lengths are mixed: as
 many in a row as the machine has states, up to 128. They start at 40 for states,
-and otherwise at 0.`,
+and otherwise at 0.
+
+A probabilistic automaton gives words alone, drawn from its own distribution.`,
 		Example: `  nerode sample dfa.json --count 100000 -o pairs.csv
   nerode sample dfa.json --count 100000 | nerode learn --samples -
   nerode sample mealy.dot --values traces -o traces.jsonl
-  nerode sample dfa.json --distinct --count 4456 --max-length 15 --to abbadingo`,
+  nerode sample dfa.json --distinct --count 4456 --max-length 15 --to abbadingo
+  nerode sample distribution.json --count 20000 --to pautomac`,
 		Args: cobra.ExactArgs(1),
 	}
 	s := &sampling{cmd: cmd, in: inputFlags(cmd), seed: seedFlag(cmd)}
@@ -77,10 +80,16 @@ func (s *sampling) run(args []string) error {
 		return err
 	}
 	s.in.needsOnlyTransitions = format.Values == formats.WithStates || format.Values == formats.WordsAlone
-	m, err := s.in.readMachine(s.in.operands(args)[0])
-	if err == nil {
-		m, err = m.Complete()
+	operand := s.in.operands(args)[0]
+	a, err := s.in.read(operand)
+	if err != nil {
+		return err
 	}
+	m, isMachine := a.(*automata.Machine)
+	if !isMachine {
+		return s.writeDrawn(operand, a, format)
+	}
+	m, err = m.Complete()
 	if err != nil {
 		return err
 	}

@@ -3,6 +3,7 @@ package page
 import (
 	"fmt"
 	"slices"
+	"strconv"
 
 	"github.com/nerode/nerode/automata"
 	"github.com/nerode/nerode/automata/field"
@@ -55,7 +56,7 @@ func (figures Figures) view(g *gallery) blockView {
 }
 
 func isNil(a automata.Automaton) bool {
-	return a == nil || a == (*automata.Machine)(nil) || a == (*automata.Weighted)(nil)
+	return a == nil || a == (*automata.Machine)(nil) || a == (*automata.Weighted)(nil) || a == (*automata.Real)(nil)
 }
 
 func (f Figure) view(g *gallery) figureView {
@@ -64,7 +65,9 @@ func (f Figure) view(g *gallery) figureView {
 	case *automata.Machine:
 		table = f.machineTable(a)
 	case *automata.Weighted:
-		table = f.weightTable(a)
+		table = f.weightTable(a.Name, exactRows(a))
+	case *automata.Real:
+		table = f.weightTable(a.Name, realRows(a))
 	}
 	open := len(table.Rows) <= maxOpenRows && !f.repeated
 	return figureView{Title: f.Title, Picture: f.picture(g), Table: table.cut(), Open: open}
@@ -104,6 +107,16 @@ func countEdges(a automata.Automaton) int {
 			for from, row := range matrix {
 				for to := range row.Len() {
 					if !row.At(to).IsZero() {
+						edges[edge{from, to}] = true
+					}
+				}
+			}
+		}
+	case *automata.Real:
+		for _, matrix := range a.Weights().Matrices {
+			for from := range a.Size() {
+				for to, weight := range matrix.RawRowView(from) {
+					if weight != 0 {
 						edges[edge{from, to}] = true
 					}
 				}
@@ -174,24 +187,53 @@ func describeTransition(m *automata.Machine, q, symbol int) string {
 	return m.Name(to)
 }
 
+// A weightRow gives the text of a weight for each state.
+type weightRow func(q int) string
+
+// weightRows are the rows of a multiplicity automaton over any field.
+type weightRows struct {
+	initial, final weightRow
+	leaving        func(q, symbol int) weightRow
+}
+
+func exactRows(a *automata.Weighted) weightRows {
+	w := a.Weights()
+	row := func(v field.Vector) weightRow {
+		return func(q int) string { return v.At(q).String() }
+	}
+	return weightRows{row(w.Initial), row(w.Final), func(q, symbol int) weightRow { return row(w.Matrices[symbol][q]) }}
+}
+
+// realDigits lets a table of real weights fit beside another. The automaton's file has them all.
+const realDigits = 6
+
+func realRows(a *automata.Real) weightRows {
+	w := a.Weights()
+	row := func(v []float64) weightRow {
+		return func(q int) string { return strconv.FormatFloat(v[q], 'g', realDigits, 64) }
+	}
+	leaving := func(q, symbol int) weightRow { return row(w.Matrices[symbol].RawRowView(q)) }
+	return weightRows{row(w.Initial), row(w.Final), leaving}
+}
+
 // weightTable has a column for each state. Its rows are the initial and final vectors,
 // and then the weights that leave each state on each symbol.
-func (f Figure) weightTable(a *automata.Weighted) Table {
-	if a.Size() == 0 {
+func (f Figure) weightTable(name func(q int) string, w weightRows) Table {
+	if f.Automaton.Size() == 0 {
 		return Table{}
 	}
-	w := a.Weights()
+	alphabet := f.Automaton.Alphabet()
 	t := Table{Corner: "state", Rows: Headings("initial", "final")}
-	vectors := []field.Vector{w.Initial, w.Final}
-	for q := range a.Size() {
-		t.Columns = append(t.Columns, Cell{a.Name(q), wrongIf(slices.Contains(f.States, q))})
-		for symbol, matrix := range w.Matrices {
-			heading := fmt.Sprintf("from %s on %s", a.Name(q), w.Alphabet.Format(automata.Word{symbol}))
+	rows := []weightRow{w.initial, w.final}
+	for q := range f.Automaton.Size() {
+		t.Columns = append(t.Columns, Cell{name(q), wrongIf(slices.Contains(f.States, q))})
+		for symbol := range alphabet.Len() {
+			heading := fmt.Sprintf("from %s on %s", name(q), alphabet.Format(automata.Word{symbol}))
 			isRed := slices.Contains(f.Transitions, automata.Transition{State: q, Symbol: symbol})
 			t.Rows = append(t.Rows, Cell{heading, wrongIf(isRed)})
-			vectors = append(vectors, matrix[q])
+			rows = append(rows, w.leaving(q, symbol))
 		}
 	}
-	t.At = func(i, q int) Cell { return Cell{vectors[i].At(q).String(), t.Rows[i].Mark} }
+	t.At = func(i, q int) Cell { return Cell{rows[i](q), t.Rows[i].Mark} }
 	return t
 }

@@ -1,0 +1,376 @@
+package automata_test
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/nerode/nerode/automata"
+	"github.com/nerode/nerode/automata/field"
+)
+
+func realOf(initial, final []float64, matrices ...[]float64) *automata.Real {
+	w := automata.RealWeights{Alphabet: automata.Letters(len(matrices)), Initial: initial, Final: final}
+	for _, entries := range matrices {
+		w.Matrices = append(w.Matrices, mat.NewDense(len(initial), len(initial), entries))
+	}
+	return must(automata.NewReal(w))
+}
+
+func edited(a *automata.Real, edit func(w automata.RealWeights)) *automata.Real {
+	w := a.Weights()
+	edit(w)
+	return must(automata.NewReal(w))
+}
+
+// sparseIntegers has few and small weights, so it is often not minimal, and often equal to an edit of itself.
+func sparseIntegers(rng *rand.Rand, n, symbols int) *automata.Real {
+	row := func(length int) []float64 {
+		weights := make([]float64, length)
+		for i := range weights {
+			if rng.IntN(3) == 0 {
+				weights[i] = float64(rng.IntN(5) - 2)
+			}
+		}
+		return weights
+	}
+	var matrices [][]float64
+	for range symbols {
+		matrices = append(matrices, row(n*n))
+	}
+	return realOf(row(n), row(n), matrices...)
+}
+
+// mixed has a's function, to within rounding, in a random dense basis.
+func mixed(rng *rand.Rand, a *automata.Real) *automata.Real {
+	n := a.Size()
+	change := must(automata.RandomReal(rng, automata.Letters(1), n)).Weights().Matrices[0]
+	var inverse mat.Dense
+	if err := inverse.Inverse(change); err != nil {
+		panic(err)
+	}
+	return edited(a, func(w automata.RealWeights) {
+		mat.NewVecDense(n, w.Initial).MulVec(change.T(), mat.NewVecDense(n, slices.Clone(w.Initial)))
+		mat.NewVecDense(n, w.Final).MulVec(&inverse, mat.NewVecDense(n, slices.Clone(w.Final)))
+		for _, m := range w.Matrices {
+			m.Product(&inverse, mat.DenseCopyOf(m), change)
+		}
+	})
+}
+
+// noisy has an error of rounding in every weight, even the zeros, as a learner's result has.
+func noisy(rng *rand.Rand, a *automata.Real) *automata.Real {
+	return edited(a, func(w automata.RealWeights) {
+		rows := [][]float64{w.Initial, w.Final}
+		for _, m := range w.Matrices {
+			rows = append(rows, m.RawMatrix().Data)
+		}
+		for _, row := range rows {
+			for i := range row {
+				row[i] += 1e-16 * rng.NormFloat64()
+			}
+		}
+	})
+}
+
+// A scaling multiplies the weight of w by 2^(2 × ends + step × |w|), and each state by up to 2^±states.
+type scaling struct{ ends, step, states int }
+
+// None has both steep growth and uneven states, where the tolerance is relative to the largest weight alone.
+var scalings = []scaling{
+	{}, {ends: 900}, {ends: -900}, {step: 300}, {step: -300}, {states: 100}, {ends: -400, states: 60},
+}
+
+func (s scaling) apply(rng *rand.Rand, a *automata.Real) *automata.Real {
+	return edited(a, func(w automata.RealWeights) {
+		shifts := make([]int, a.Size())
+		for q := range shifts {
+			shifts[q] = rng.IntN(2*s.states+1) - s.states
+			w.Initial[q] = math.Ldexp(w.Initial[q], s.ends+shifts[q])
+			w.Final[q] = math.Ldexp(w.Final[q], s.ends-shifts[q])
+		}
+		for _, m := range w.Matrices {
+			m.Apply(func(i, j int, x float64) float64 { return math.Ldexp(x, s.step+shifts[j]-shifts[i]) }, m)
+		}
+	})
+}
+
+func randomWord(rng *rand.Rand, symbols, length int) automata.Word {
+	w := make(automata.Word, length)
+	for i := range w {
+		w[i] = rng.IntN(symbols)
+	}
+	return w
+}
+
+func realWeight(a *automata.Real, w automata.Word) float64 {
+	weight, _ := must(a.Value(w)).Real()
+	return weight
+}
+
+func TestRealValuesAgreeWithExactArithmetic(t *testing.T) {
+	rng := rand.New(rand.NewPCG(1, 1))
+	for range 50 {
+		exact := must(automata.RandomWeighted(rng, field.Q(), automata.Letters(2), rng.IntN(5)))
+		rounded := must(exact.Real())
+		w := randomWord(rng, 2, rng.IntN(6))
+		want, _ := must(exact.Value(w)).Weight().Rat().Float64()
+		if got := realWeight(rounded, w); math.Abs(got-want) > 1e-10*max(1, math.Abs(want)) {
+			t.Errorf("%v on %v: got %v, want %v", exact, w, got, want)
+		}
+	}
+}
+
+func TestLogWeightOfALongWord(t *testing.T) {
+	const length = 100_001
+	for _, step := range []float64{-1e-3, -1e300} {
+		log, sign, err := realOf([]float64{1}, []float64{1}, []float64{step}).LogWeight(make(automata.Word, length))
+		if want := length * math.Log(-step); err != nil || sign != -1 || math.Abs(log/want-1) > 1e-12 {
+			t.Errorf("got %v, %d and %v, want %v and -1", log, sign, err, want)
+		}
+	}
+}
+
+func TestCompareAgreesWithExactArithmeticAtEveryScale(t *testing.T) {
+	rng := rand.New(rand.NewPCG(2, 2))
+	verdicts := map[bool]int{}
+	for range 600 {
+		n, symbols := 1+rng.IntN(6), 1+rng.IntN(3)
+		a := sparseIntegers(rng, n, symbols)
+		b := edited(a, func(w automata.RealWeights) { w.Matrices[rng.IntN(symbols)].RawRowView(rng.IntN(n))[rng.IntN(n)]++ })
+		exactA, exactB := a.Weighted(), b.Weighted()
+		_, want, err := automata.Distinguish(t.Context(), exactA, exactB)
+		if err != nil {
+			t.Fatal(err)
+		}
+		verdicts[want]++
+		for _, other := range []*automata.Real{b, mixed(rng, b)} {
+			for _, s := range scalings {
+				c := must(s.apply(rng, a).Compare(t.Context(), s.apply(rng, other), automata.DefaultTolerance))
+				if c.Differ != want || c.Differ && must(exactA.Value(c.Witness)).Equal(must(exactB.Value(c.Witness))) {
+					t.Errorf("at %+v got %+v, but differ is %v for\n%v\n%v\n%v", s, c, want, a, b, other)
+				}
+			}
+		}
+	}
+	if min(verdicts[true], verdicts[false]) < 100 {
+		t.Errorf("the verdicts are lopsided: %v", verdicts)
+	}
+}
+
+func TestRoundingErrorsInZerosAreNoDifference(t *testing.T) {
+	rng := rand.New(rand.NewPCG(9, 9))
+	for range 2000 {
+		sparse := sparseIntegers(rng, 2+rng.IntN(6), 1+rng.IntN(3))
+		a := must(must(automata.Minimize(t.Context(), sparse.Weighted())).(*automata.Weighted).Real())
+		if a.Size() < 2 { // a matrix of nothing but errors has no scale to be measured by
+			continue
+		}
+		if c := must(a.Compare(t.Context(), noisy(rng, a), automata.DefaultTolerance)); c.Differ {
+			t.Errorf("got %+v for %v", c, a)
+		}
+	}
+}
+
+func TestToleranceIsRelative(t *testing.T) {
+	rng := rand.New(rand.NewPCG(3, 3))
+	a := must(automata.RandomReal(rng, automata.Letters(2), 6))
+	b := edited(a, func(w automata.RealWeights) { floats.Scale(1+1e-6, w.Final) })
+	for _, s := range scalings {
+		x, y := s.apply(rng, a), s.apply(rng, b)
+		loose, tight := must(x.Compare(t.Context(), y, 1e-5)), must(x.Compare(t.Context(), y, 1e-7))
+		if loose.Differ || !tight.Differ || loose.Largest != tight.Largest {
+			t.Errorf("at %+v got %+v and %+v", s, loose, tight)
+		}
+	}
+}
+
+// The two differ only on a word whose weight is 10^-120 of the empty word's.
+func TestCompareFindsADifferenceFarDownAChain(t *testing.T) {
+	const n = 61
+	initial, final, steps := make([]float64, n), slices.Repeat([]float64{1}, n), make([]float64, n*n)
+	initial[0] = 1
+	for q := range n - 1 {
+		steps[q*n+q+1] = 0.01
+	}
+	a := realOf(initial, final, steps)
+	b := edited(a, func(w automata.RealWeights) { w.Final[n-1] = 1.001 })
+	if c := must(a.Compare(t.Context(), b, 1e-6)); !c.Differ || len(c.Witness) != n-1 {
+		t.Errorf("got %+v", c)
+	}
+}
+
+func TestReduceFindsTheExactRankAtEveryScale(t *testing.T) {
+	rng := rand.New(rand.NewPCG(4, 4))
+	for range 400 {
+		symbols := 1 + rng.IntN(3)
+		a := sparseIntegers(rng, 1+rng.IntN(7), symbols)
+		want := must(automata.Minimize(t.Context(), a.Weighted())).Size()
+		for _, form := range []*automata.Real{a, mixed(rng, a)} {
+			for _, s := range scalings {
+				got := must(automata.Minimize(t.Context(), s.apply(rng, form))).Size()
+				// Under steep growth, rounding on a word of weight 0 can outweigh all true weights.
+				// The comparison then rightly refuses the truncation.
+				if got < want || got > want && s.step == 0 {
+					t.Errorf("at %+v got dimension %d, want %d for\n%v\n%v", s, got, want, a, form)
+				}
+			}
+			reduced := must(form.Reduce(t.Context(), automata.DefaultTolerance))
+			w := randomWord(rng, symbols, rng.IntN(5))
+			if got, want := realWeight(reduced, w), realWeight(a, w); math.Abs(got-want) > 1e-8*max(1, math.Abs(want)) {
+				t.Errorf("on %v got %v, want %v for %v", w, got, want, a)
+			}
+		}
+	}
+}
+
+func TestReduceDropsAWeakStateOnlyWithinItsTolerance(t *testing.T) {
+	a := realOf([]float64{1, 1}, []float64{1, 1e-6}, []float64{0.5, 0, 0, -0.4})
+	for tolerance, want := range map[float64]int{1e-4: 1, 1e-9: 2, 0: 2} {
+		if got := must(a.Reduce(t.Context(), tolerance)).Size(); got != want {
+			t.Errorf("at %v got dimension %d, want %d", tolerance, got, want)
+		}
+	}
+}
+
+func TestRandomRealIsMinimalAndKeepsItsScale(t *testing.T) {
+	rng := rand.New(rand.NewPCG(5, 5))
+	for n := 1; n <= 12; n++ {
+		a := must(automata.RandomReal(rng, automata.Letters(2), n))
+		if got := must(a.Reduce(t.Context(), 1e-4)).Size(); got != n {
+			t.Errorf("dimension %d reduces to %d", n, got)
+		}
+		const length = 100
+		if log, _, _ := a.LogWeight(randomWord(rng, 2, length)); math.Abs(log) > -length*math.Log(0.9) {
+			t.Errorf("dimension %d has a weight of e^%.1f", n, log)
+		}
+	}
+}
+
+func TestDrawFollowsTheWeights(t *testing.T) {
+	const draws = 20_000
+	rng := rand.New(rand.NewPCG(6, 6))
+	for states := 1; states <= 5; states++ {
+		a := must(automata.RandomProbabilistic(rng, automata.Letters(2), states))
+		counts := map[string]float64{}
+		symbols := 0.0
+		for range draws {
+			w := must(a.Draw(rng))
+			counts[fmt.Sprint(w)]++
+			symbols += float64(len(w))
+		}
+		for _, w := range []automata.Word{{}, {0}, {1}, {0, 1}, {1, 0}, {1, 1, 0}} {
+			want := draws * realWeight(a, w)
+			if got := counts[fmt.Sprint(w)]; math.Abs(got-want) > 5*math.Sqrt(want) {
+				t.Errorf("%v was drawn %v times, want about %.0f", w, got, want)
+			}
+		}
+		if mean := must(a.MeanLength()); mean < 4 || mean > 19 || math.Abs(symbols/draws/mean-1) > 0.04 {
+			t.Errorf("the mean length is %v, and the sample's %v", mean, symbols/draws)
+		}
+	}
+}
+
+func TestProbabilisticGivesTheReason(t *testing.T) {
+	type row = []float64
+	for want, a := range map[string]*automata.Real{
+		"<nil>":                             realOf(row{1, 0}, row{0.5, 0}, row{0.5, 0, 0, 1}), // state 1 is never reached
+		"state 1 has the negative":          realOf(row{1, 0}, row{1, 2}, row{0, 0, -1, 0}),
+		"initial weights sum to 0.5,":       realOf(row{0.5}, row{1}, row{0}),
+		"initial weights sum to 0,":         realOf(nil, nil),
+		"of state 0 sum to 0.999999,":       realOf(row{1}, row{0.5}, row{0.499999}),
+		"never stops once it is in state 1": realOf(row{1, 0}, row{0.5, 0}, row{0, 0.5, 0, 1}),
+	} {
+		_, drawErr := a.Draw(rand.New(rand.NewPCG(0, 0)))
+		if err := a.Probabilistic(); !strings.Contains(fmt.Sprint(err), want) || !errors.Is(drawErr, err) {
+			t.Errorf("got %v and %v, want %s", err, drawErr, want)
+		}
+	}
+}
+
+func TestAlignRoundsAnExactAutomatonBesideAReal(t *testing.T) {
+	rng := rand.New(rand.NewPCG(7, 7))
+	dfa := must(automata.RandomMachine(rng, automata.DFA, must(automata.NewAlphabet("b", "a")), 6, 0))
+	wider := must(automata.Over(must(dfa.Real()), automata.Letters(3)))
+	for _, exact := range []automata.Automaton{dfa, must(dfa.Weighted(field.Q()))} {
+		a, b, err := automata.Align(exact, wider)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if w, differ, err := automata.Distinguish(t.Context(), a, b); differ || err != nil {
+			t.Errorf("they differ on %v: %v", w, err)
+		}
+	}
+}
+
+func TestBadRealInputIsAnError(t *testing.T) {
+	rng := rand.New(rand.NewPCG(8, 8))
+	a := must(automata.RandomReal(rng, automata.Letters(2), 3))
+	q := field.Q()
+	huge := automata.Weights{Dimension: 1, Initial: q.Vector(must(q.Parse("1e400"))), Final: q.Unit(0)}
+	stopped, stop := context.WithCancel(t.Context())
+	stop()
+	for name, err := range map[string]error{
+		"NaN":            errorOf(automata.NewReal(automata.RealWeights{Initial: []float64{math.NaN()}, Final: []float64{1}})),
+		"GF(2)":          errorOf(must(automata.RandomWeighted(rng, field.GF2(), automata.Letters(1), 1)).Real()),
+		"out of range":   errorOf(must(automata.NewWeighted(huge)).Real()),
+		"nil":            errorOf(a.Compare(t.Context(), nil, 0)),
+		"other alphabet": errorOf(a.Compare(t.Context(), realOf(nil, nil), 0)),
+		"NaN tolerance":  errorOf(a.Compare(t.Context(), a, math.NaN())),
+		"tolerance of 1": errorOf(a.Reduce(t.Context(), 1)),
+		"no states":      errorOf(automata.RandomProbabilistic(rng, automata.Letters(1), 0)),
+		"stop Compare":   errorOf(a.Compare(stopped, a, 0)),
+		"stop Reduce":    errorOf(a.Reduce(stopped, 0)),
+	} {
+		if err == nil {
+			t.Errorf("%s: no error", name)
+		}
+	}
+}
+
+func ExampleReal_Compare() {
+	halving := func(ratio float64) *automata.Real {
+		a, _ := automata.NewReal(automata.RealWeights{
+			Alphabet: automata.Letters(1),
+			Initial:  []float64{1},
+			Matrices: []*mat.Dense{mat.NewDense(1, 1, []float64{ratio})},
+			Final:    []float64{0.5},
+		})
+		return a
+	}
+	a := halving(0.5)
+	c, _ := a.Compare(context.Background(), halving(0.5001), 1e-6)
+	fmt.Println(a)
+	fmt.Printf("differ on %s, by %.1g\n", a.Alphabet().Format(c.Witness), c.Largest)
+	// Output:
+	// multiplicity{field R, alphabet [a], initial [1], final [0.5], weights [a: [0.5]]}
+	// differ on a, by 0.0004
+}
+
+func BenchmarkReal(b *testing.B) {
+	for _, n := range []int{10, 100, 300} {
+		rng := rand.New(rand.NewPCG(1, 1))
+		a := must(automata.RandomReal(rng, automata.Letters(2), n))
+		other := mixed(rng, a)
+		b.Run(fmt.Sprintf("compare/n=%d", n), func(b *testing.B) {
+			for b.Loop() {
+				if must(a.Compare(b.Context(), other, automata.DefaultTolerance)).Differ {
+					b.Fatal("a change of basis changed the function")
+				}
+			}
+		})
+		b.Run(fmt.Sprintf("reduce/n=%d", n), func(b *testing.B) {
+			for b.Loop() {
+				must(a.Reduce(b.Context(), automata.DefaultTolerance))
+			}
+		})
+	}
+}
