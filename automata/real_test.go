@@ -145,7 +145,9 @@ func TestCompareAgreesWithExactArithmeticAtEveryScale(t *testing.T) {
 	for range 600 {
 		n, symbols := 1+rng.IntN(6), 1+rng.IntN(3)
 		a := sparseIntegers(rng, n, symbols)
-		b := edited(a, func(w automata.RealWeights) { w.Matrices[rng.IntN(symbols)].RawRowView(rng.IntN(n))[rng.IntN(n)]++ })
+		b := edited(a, func(w automata.RealWeights) {
+			w.Matrices[rng.IntN(symbols)].RawRowView(rng.IntN(n))[rng.IntN(n)]++
+		})
 		exactA, exactB := a.Weighted(), b.Weighted()
 		_, want, err := automata.Distinguish(t.Context(), exactA, exactB)
 		if err != nil {
@@ -241,6 +243,42 @@ func TestReduceDropsAWeakStateOnlyWithinItsTolerance(t *testing.T) {
 	}
 }
 
+func TestRealAlgorithmsOnLargeDFAs(t *testing.T) {
+	rng := rand.New(rand.NewPCG(10, 10))
+	for symbols := 1; symbols <= 3; symbols++ {
+		a := must(must(automata.RandomMachine(rng, automata.DFA, automata.Letters(symbols), 80, 0)).Real())
+		want := must(automata.Minimize(t.Context(), a.Weighted())).Size()
+		if got := must(automata.Minimize(t.Context(), mixed(rng, a))).Size(); got != want {
+			t.Errorf("with %d symbols got dimension %d, want %d", symbols, got, want)
+		}
+	}
+}
+
+// FuzzReal requires that no finite weights, however extreme, make an automaton differ from itself or its reduction.
+func FuzzReal(f *testing.F) {
+	const huge, tiny = math.MaxFloat64, math.SmallestNonzeroFloat64
+	f.Add(1.0, 0.0, 0.5, 0.5, 0.0, 0.5, 0.5, 0.0)
+	f.Add(huge, huge, huge, -huge, huge, huge, huge, huge)
+	f.Add(tiny, huge, huge, tiny, tiny, huge, tiny, 0.0)
+	f.Add(tiny, tiny, tiny, tiny, tiny, tiny, tiny, tiny)
+	f.Fuzz(func(t *testing.T, i0, i1, f0, f1, m00, m01, m10, m11 float64) {
+		a, err := automata.NewReal(automata.RealWeights{
+			Alphabet: automata.Letters(1), Initial: []float64{i0, i1}, Final: []float64{f0, f1},
+			Matrices: []*mat.Dense{mat.NewDense(2, 2, []float64{m00, m01, m10, m11})},
+		})
+		if err != nil {
+			t.Skip(err)
+		}
+		if c := must(a.Compare(t.Context(), a, 0)); c.Differ || c.Largest != 0 {
+			t.Errorf("%v differs from itself: %+v", a, c)
+		}
+		reduced := must(a.Reduce(t.Context(), automata.DefaultTolerance))
+		if c := must(reduced.Compare(t.Context(), a, automata.DefaultTolerance)); c.Differ {
+			t.Errorf("%v differs from its reduction: %+v", a, c)
+		}
+	})
+}
+
 func TestRandomRealIsMinimalAndKeepsItsScale(t *testing.T) {
 	rng := rand.New(rand.NewPCG(5, 5))
 	for n := 1; n <= 12; n++ {
@@ -316,10 +354,11 @@ func TestBadRealInputIsAnError(t *testing.T) {
 	a := must(automata.RandomReal(rng, automata.Letters(2), 3))
 	q := field.Q()
 	huge := automata.Weights{Dimension: 1, Initial: q.Vector(must(q.Parse("1e400"))), Final: q.Unit(0)}
+	notANumber := automata.RealWeights{Initial: []float64{math.NaN()}, Final: []float64{1}}
 	stopped, stop := context.WithCancel(t.Context())
 	stop()
 	for name, err := range map[string]error{
-		"NaN":            errorOf(automata.NewReal(automata.RealWeights{Initial: []float64{math.NaN()}, Final: []float64{1}})),
+		"NaN":            errorOf(automata.NewReal(notANumber)),
 		"GF(2)":          errorOf(must(automata.RandomWeighted(rng, field.GF2(), automata.Letters(1), 1)).Real()),
 		"out of range":   errorOf(must(automata.NewWeighted(huge)).Real()),
 		"nil":            errorOf(a.Compare(t.Context(), nil, 0)),

@@ -81,7 +81,7 @@ the tests could not be finished.`,
 				return err
 			}
 			if isOverR(a) {
-				return fmt.Errorf("%s: tests need exact answers, and this is over R: learn the box, and diff the files", paths[0])
+				return fmt.Errorf("%s is over R, and tests need exact answers: learn the box, then diff", paths[0])
 			}
 			model, err := testable(cmd, a, modulo)
 			if err != nil {

@@ -32,7 +32,8 @@ print each word's line and log-probability, and then the likelihood.`,
 	}
 	in, asJSON := inputFlags(cmd), jsonFlag(cmd)
 	in.argsAreWords = true
-	samples := cmd.Flags().String("samples", "", "score the automaton on the words, labels, outputs or states in this `file`")
+	samples := cmd.Flags().String("samples", "",
+		"score the automaton on the words, labels, outputs or states in this `file`")
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
 		if len(in.patterns) > 1 {
 			return errors.New("give one --regex")
