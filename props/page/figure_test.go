@@ -15,5 +15,5 @@ func TestARealAutomatonHasATableOfRoundedWeights(t *testing.T) {
 		Matrices: []*mat.Dense{mat.NewDense(1, 1, []float64{1.0 / 3})},
 	}))
 	figures := page.Figures{{Title: "thirds", Automaton: a}, {Automaton: (*automata.Real)(nil)}}
-	wantText(t, []page.Section{blocks(figures)}, "from 0 on a", "0.333333", "0.666667")
+	wantText(t, []page.Section{blocks(figures)}, "final 0.666667", "from 0 on a 0.333333")
 }
