@@ -55,6 +55,10 @@ const (
 	halvingStates = 64
 )
 
+// Different states lead some words to the same state, so labels agree more often than by chance.
+// In a beam, where wrong merges compete in their thousands, they count for only so much.
+const evidencePercent = 85
+
 // An expansion is what follows from some paths of a beam.
 type expansion struct {
 	children []path
@@ -73,7 +77,7 @@ func (w *walker) expand(p *path, x *expansion) {
 	}
 	blue, workBefore := w.heaviest[0], w.work
 	child := func(red int32, evidence, cost bits) {
-		x.children = append(x.children, path{p, blue, red, p.length + 1, p.score + evidence - cost, p.cost + cost})
+		x.children = append(x.children, path{p, blue, red, p.length + 1, p.score + evidence*evidencePercent/100 - cost, p.cost + cost})
 	}
 	mergeCost := log2(float64(len(w.reds)) + unseenStates)
 	isGuidedToRed := false
@@ -126,6 +130,8 @@ type beam struct {
 const (
 	breakEvenCost = 0.18
 	maxCost       = 0.6
+	// lateWidth is enough once a path has broken even, and its merges are large and slow.
+	lateWidth = 1024
 )
 
 // run returns the shortest model that a beam of this width finds.
@@ -145,6 +151,9 @@ func (b *beam) run(ctx context.Context, width int, guide []int32) (best *model, 
 			m, work, err := b.walkers[0].finish(ctx, leader)
 			b.watch(work)
 			return shorter(best, m), err
+		}
+		if spent > breakEvenCost {
+			width = min(width, lateWidth)
 		}
 	}
 }
@@ -181,8 +190,9 @@ func (b *beam) expand(ctx context.Context, paths []*path) (best *model) {
 	return best
 }
 
-// A path that is this far behind the leader has odds of a billion to one against it.
-const maxDeficit = 30 * bit
+// A path can fall far behind the leader only because its best merges come later. This far, it
+// is wrong.
+const maxDeficit = 200 * bit
 
 // survivors returns the best children, in the order of their parents.
 func (b *beam) survivors(width int) (paths []*path) {

@@ -27,7 +27,7 @@ const (
 	widening    = 4
 	minWidening = 1.5
 	// beamShare leaves some of the work for mending.
-	beamShare = 0.85
+	beamShare = 0.8
 	// A sample of w words has beams of at most w²/widthDivisor paths, so that a small one, with
 	// few paths worth following, is done in a moment.
 	widthDivisor = 30
