@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/nerode/nerode/automata"
+	"github.com/nerode/nerode/learners/internal/reals"
 	"github.com/nerode/nerode/learners/internal/trie"
 )
 
@@ -45,7 +46,7 @@ type Cache struct {
 	// confirmed marks the nodes whose words have been asked a second time.
 	confirmed map[int32]bool
 	// heard gives the scale of weights over R.
-	heard envelope
+	heard reals.Envelope
 	// Buffers that each batch reuses.
 	starts, ends, missing []int32
 	queries               []Query
@@ -173,7 +174,7 @@ func (c *Cache) store(end int32, v automata.Value) error {
 			c.words.Nodes[end].Value = c.labelOf(v.String(), v)
 		}
 		if weight, isReal := v.Real(); isReal {
-			c.heard.note(len(c.words.Word(end)), weight)
+			c.heard.Note(len(c.words.Word(end)), weight)
 		}
 		return nil
 	}

@@ -46,27 +46,6 @@ func checkReal(v *automata.Value) error {
 	return nil
 }
 
-// An envelope holds, for each length of word, the largest weight that has been heard.
-type envelope []float64
-
-func (e *envelope) note(length int, weight float64) {
-	largest := at((*[]float64)(e), int32(length))
-	*largest = max(*largest, math.Abs(weight))
-}
-
-// scale returns the largest weight of the words up to a length. Where all shorter words are within
-// the tolerance of zero beside one length, they have shown only noise, and that length counts too.
-func (e envelope) scale(length int, tolerance float64) (scale float64) {
-	shorter := 0.0
-	for n, largest := range e {
-		if n <= length || shorter <= tolerance*largest {
-			scale = max(scale, largest)
-		}
-		shorter = max(shorter, largest)
-	}
-	return scale
-}
-
 // agree reports whether two answers to a word of this length are the same, which over R means
 // within the tolerance.
 func (c *Cache) agree(length int, first, second automata.Value) bool {
@@ -76,5 +55,5 @@ func (c *Cache) agree(length int, first, second automata.Value) bool {
 	a, _ := first.Real()
 	b, _ := second.Real()
 	tolerance := c.problem.RealTolerance()
-	return math.Abs(a-b) <= tolerance*max(math.Abs(a), math.Abs(b), c.heard.scale(length, tolerance))
+	return math.Abs(a-b) <= tolerance*max(math.Abs(a), math.Abs(b), c.heard.Scale(length, tolerance))
 }

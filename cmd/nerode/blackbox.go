@@ -107,16 +107,24 @@ func (b *blackBox) figures(cache *learners.VotingCache) *boxFigures {
 
 // guarantee says what is known of a model that has passed its tests.
 func (b *blackBox) guarantee(cache *learners.VotingCache) string {
-	size := b.progress.Load().Size
+	claim := b.tester.Guarantee(b.progress.Load().Size) + withinTolerance(cache.Problem())
 	if !b.tester.Method.IsComplete() {
-		return b.tester.Guarantee(size)
+		return claim
 	}
-	return b.tester.Guarantee(size) + ", assuming that " + cache.Assumption()
+	return claim + ", assuming that " + cache.Assumption()
+}
+
+// withinTolerance continues a guarantee over R.
+func withinTolerance(p learners.Problem) string {
+	if !p.Real {
+		return ""
+	}
+	return fmt.Sprintf(", to within a relative tolerance of %g on each word tested", p.RealTolerance())
 }
 
 // guaranteeSoFar says what is known of the last model of a run that was stopped, if anything.
 // The words on which that model rests have not been asked again.
-func (b *blackBox) guaranteeSoFar(stop error) string {
+func (b *blackBox) guaranteeSoFar(cache *learners.VotingCache, stop error) string {
 	p := b.progress.Load()
 	isCutShort := errors.Is(stop, learners.ErrBudget) || errors.Is(stop, context.Canceled) || errors.Is(stop, context.DeadlineExceeded)
 	if !isCutShort || p.ExtraStates == conformance.NoGuarantee {
@@ -124,7 +132,7 @@ func (b *blackBox) guaranteeSoFar(stop error) string {
 	}
 	reached := b.tester
 	reached.ExtraStates = p.ExtraStates
-	return reached.Guarantee(p.Size) + ", assuming that every answer was right"
+	return reached.Guarantee(p.Size) + withinTolerance(cache.Problem()) + ", assuming that every answer was right"
 }
 
 // suiteLeft continues a line of progress.
@@ -142,7 +150,10 @@ func misuse(stop error) error {
 	case errors.Is(stop, protocol.ErrCommand):
 		return stop
 	case errors.Is(stop, learners.ErrOutsideField):
-		return fmt.Errorf("%w. Give --field: Q takes any fraction as it is, and GF(p) takes it modulo p", stop)
+		const advice = "Give --field: R takes floats, Q takes any fraction as it is, and GF(p) takes it modulo p"
+		return fmt.Errorf("%w. %s", stop, advice)
+	case errors.Is(stop, protocol.ErrRounded):
+		return fmt.Errorf(`%w. Give --field R, or if they are exact send them as fractions, such as "3/10"`, stop)
 	}
 	return nil
 }

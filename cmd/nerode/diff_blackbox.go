@@ -19,6 +19,7 @@ type conformity struct {
 	System            *jsonValue `json:"system,omitempty"`
 	MembershipQueries int        `json:"membership_queries"`
 	QuerySymbols      int        `json:"query_symbols"`
+	Tolerance         float64    `json:"tolerance,omitempty"`
 	*boxFigures
 }
 
@@ -26,7 +27,15 @@ type conformity struct {
 func diffSystem(cmd *cobra.Command, model automata.Automaton, box *blackBox, out *output, asJSON bool) error {
 	ctx := cmd.Context()
 	defer box.close()
-	instances, err := box.start(problemOf(model))
+	problem := problemOf(model)
+	if cmd.Flags().Changed("tolerance") {
+		problem.Tolerance, _ = cmd.Flags().GetFloat64("tolerance") // which is there, since it was given
+		err := cmp.Or(onlyWith(cmd, problem.Real, "over R", "tolerance"), checkTolerance(problem.Tolerance))
+		if err != nil {
+			return err
+		}
+	}
+	instances, err := box.start(problem)
 	if err != nil {
 		return err
 	}
@@ -39,7 +48,7 @@ func diffSystem(cmd *cobra.Command, model automata.Automaton, box *blackBox, out
 	stop := showProgress(func() string { return fmt.Sprintf("%d tests%s", words.Counts().Queries, box.suiteLeft()) })
 	found, err := box.tester.Compare(ctx, cache, model)
 	stop()
-	if reached := box.guaranteeSoFar(err); reached != "" {
+	if reached := box.guaranteeSoFar(cache, err); reached != "" {
 		return fmt.Errorf("%w. So far the model is %s", err, reached)
 	}
 	if err != nil {
@@ -48,6 +57,9 @@ func diffSystem(cmd *cobra.Command, model automata.Automaton, box *blackBox, out
 
 	counts := words.Counts()
 	c := conformity{MembershipQueries: counts.Queries, QuerySymbols: counts.Symbols, boxFigures: box.figures(cache)}
+	if problem.Real {
+		c.Tolerance = problem.RealTolerance()
+	}
 	if found == nil {
 		c.Conforms = true
 		c.Guarantee = box.guarantee(cache)
@@ -60,8 +72,12 @@ func diffSystem(cmd *cobra.Command, model automata.Automaton, box *blackBox, out
 	if asJSON {
 		err = printJSON(cmd, c)
 	} else {
+		where := model.Alphabet().Format(w)
+		if problem.Real {
+			where += fmt.Sprintf(", beyond a relative tolerance of %g", c.Tolerance)
+		}
 		const format = "different on %s\n\nmodel   %s\nsystem  %s\n"
-		_, err = fmt.Fprintf(cmd.OutOrStdout(), format, model.Alphabet().Format(w), c.Model.Value, found.Value)
+		_, err = fmt.Fprintf(cmd.OutOrStdout(), format, where, c.Model.Value, found.Value)
 	}
 	if err != nil {
 		return err
@@ -76,8 +92,10 @@ func testable(cmd *cobra.Command, model automata.Automaton, chosen fieldValue) (
 	switch {
 	case model.Kind() == automata.Semiautomaton:
 		return nil, errors.New("a semiautomaton has no outputs to compare with a system's")
-	case cmd.Flags().Changed("field") && (isMachine || problemOf(model).Field != chosen.Field):
-		return nil, errors.New("--field applies only to a multiplicity automaton, and must be its field")
+	case chosen.isReal:
+		return automata.AsReal(model)
+	case cmd.Flags().Changed("field") && (isMachine || problemOf(model).FieldName() != chosen.String()):
+		return nil, errors.New("--field applies only to a multiplicity automaton, and must be its field or R")
 	case !isMachine:
 		return model, nil
 	}
@@ -93,5 +111,6 @@ func problemOf(model automata.Automaton) learners.Problem {
 	if w, ok := model.(*automata.Weighted); ok {
 		p.Field = w.Field()
 	}
+	_, p.Real = model.(*automata.Real)
 	return p
 }

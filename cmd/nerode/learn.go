@@ -56,6 +56,7 @@ type learned struct {
 	Rank               *int    `json:"rank,omitempty"`
 	Seconds            float64 `json:"seconds"`
 	Correct            *bool   `json:"correct,omitempty"`
+	CorrectMeans       string  `json:"correct_means,omitempty"`
 	MembershipQueries  *int    `json:"membership_queries,omitempty"`
 	QuerySymbols       *int    `json:"query_symbols,omitempty"`
 	EquivalenceQueries *int    `json:"equivalence_queries,omitempty"`
@@ -93,7 +94,7 @@ func learnCommand() *cobra.Command {
 ` + learnerTable() + `
 
 The default is the first of these that suits, but lsharp for a black box, and
-sieve when a tolerance is given. The content of a file of samples says what it
+sieve for a machine with a tolerance. The content of a file of samples says what it
 holds, and --kind settles what is ambiguous.
 
 Given a target file, it says whether the result is correct. A run that stops
@@ -102,6 +103,7 @@ and exits with 1.`,
 		Example: `  nerode learn target.dot -o learned.dot
   nerode learn target.dot --learner hankel --field Q
   nerode learn target.dot --learner hankel-textbook --report working.html
+  nerode learn --exec './scorer' --kind multiplicity --field R --alphabet a,b --tolerance 1e-6
   nerode learn target.json --tolerance 1e-4 --noise extreme
   nerode learn --samples labelled.csv -o learned.dot
   nerode learn --samples pairs.csv -o component.dot
@@ -124,7 +126,7 @@ and exits with 1.`,
 	flags.IntVar(&l.budget.Queries, "max-queries", 0, "stop after this many membership queries")
 	flags.IntVar(&l.budget.Rounds, "max-rounds", 0, "stop after this many equivalence queries")
 	flags.Var(&l.field, "field",
-		"the field of a black box's weights, or in which a Hankel learner learns a DFA")
+		"the field of a black box's weights, or in which a Hankel learner learns a DFA: GF(p), Q, or R for floats")
 	flags.BoolVar(&l.toDFA, "as-dfa", false,
 		"turn a learned multiplicity automaton into its minimal DFA, of at most a million states")
 	flags.TextVar(&l.examples.Style, "counterexamples", learners.Shortest,
@@ -132,7 +134,7 @@ and exits with 1.`,
 	flags.IntVar(&l.examples.Length, "counterexample-length", 30,
 		"simulated teacher: the length that the other styles aim for")
 	flags.Float64Var(&l.oracle.Tolerance, "tolerance", 0,
-		"oracle: the most by which an answer is off (default: the paper's)")
+		"oracle: the most by which an answer is off (default: the paper's); over R: the relative error allowed (1e-9)")
 	flags.TextVar(&l.oracle.Noise, "noise", statistical.Uniform,
 		"oracle: the `kind` of noise, uniform, extreme or exact")
 	flags.IntVar(&l.oracle.Length, "word-length", 0,
@@ -176,6 +178,9 @@ func (l *learning) run(args []string) error {
 			return err
 		}
 	}
+	if target, err = l.settleReal(target); err != nil {
+		return err
+	}
 	if l.learner == "" && l.impliesOracle(target) {
 		l.learner = defaultLearner(statisticalQueries, automata.Semiautomaton)
 	}
@@ -201,7 +206,7 @@ func (l *learning) impliesOracle(target automata.Automaton) bool {
 	if target != nil && target.Kind() == automata.Semiautomaton {
 		return true
 	}
-	return slices.ContainsFunc(oracleFlags, l.cmd.Flags().Changed)
+	return !l.field.isReal && slices.ContainsFunc(oracleFlags, l.cmd.Flags().Changed)
 }
 
 // chosen returns the learner, or the zero entry while that is not settled.
@@ -237,7 +242,7 @@ func (l *learning) checkFlags(hasTarget bool) error {
 		return fmt.Errorf("%s and its flags need a target file", l.learner)
 	}
 	if l.learner != "" {
-		if err := l.chosen().checkOwnFlags(l.cmd); err != nil {
+		if err := l.checkOwnFlags(); err != nil {
 			return err
 		}
 	}
@@ -283,6 +288,11 @@ func (l *learning) learn(path string, target automata.Automaton) (*learned, erro
 func (l *learning) conclude(r *learned, source string) error {
 	r.Learner = l.learner
 	r.Finished = r.stop == nil
+	if l.field.isReal {
+		r.Tolerance = new(l.realTolerance())
+		r.CorrectMeans = correctWithin(r.Correct, *r.Tolerance)
+		r.stop = withToleranceHint(r.stop)
+	}
 	switch {
 	case errors.Is(r.stop, context.Canceled):
 		r.stop = errors.New("interrupted")

@@ -29,7 +29,12 @@ func (l *learning) fromProcess(ctx context.Context) (*learned, error) {
 		return nil, err
 	}
 	defer l.box.close()
-	instances, err := l.box.start(learners.Problem{Kind: l.in.Kind, Alphabet: alphabet, Field: l.field.Field, Steps: l.steps})
+	problem := learners.Problem{Kind: l.in.Kind, Alphabet: alphabet, Field: l.field.Field, Steps: l.steps}
+	if l.field.isReal {
+		problem.Real = true
+		problem.Tolerance = l.realTolerance()
+	}
+	instances, err := l.box.start(problem)
 	if err != nil {
 		return nil, err
 	}
@@ -54,7 +59,7 @@ func (l *learning) fromHiddenTarget(ctx context.Context, target automata.Automat
 	if err := cmp.Or(err, l.checkField(target), l.checkFormatFor(target, weighted)); err != nil {
 		return nil, err
 	}
-	teacher, err := learners.Simulate(target, learners.Examples{})
+	teacher, err := learners.Simulate(target, learners.Examples{Tolerance: l.realTolerance()})
 	if err != nil {
 		return nil, err
 	}
@@ -70,7 +75,7 @@ func (l *learning) fromHiddenTarget(ctx context.Context, target automata.Automat
 	if err != nil {
 		return nil, err
 	}
-	r.judge(ctx, target, result)
+	r.judge(ctx, target, result, l.realTolerance())
 	return r, nil
 }
 
@@ -179,7 +184,7 @@ func (l *learning) learnBox(ctx context.Context, cache *learners.VotingCache, wo
 	}
 	l.convertToDFA(ctx, r)
 	r.boxFigures = l.box.figures(cache)
-	r.Guarantee = l.box.guaranteeSoFar(r.stop)
+	r.Guarantee = l.box.guaranteeSoFar(cache, r.stop)
 	if r.stop == nil {
 		r.Guarantee = l.box.guarantee(cache)
 		r.QueriesToResult = &proposed.beforeLast.Queries

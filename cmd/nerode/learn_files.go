@@ -72,6 +72,8 @@ func (l *learning) writesResultTo(path string) bool {
 // from a system of this kind.
 func (l *learning) checkFormat(kind automata.Kind, alphabet automata.Alphabet, weighted bool) error {
 	switch {
+	case l.field.isReal && l.out.format == almaFormat:
+		return errors.New("ALMA's text cannot hold weights over R: write JSON or DOT")
 	case l.toDFA:
 		kind = automata.DFA
 	case weighted:

@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"time"
 
@@ -22,12 +23,15 @@ func (l *learning) choose(kind automata.Kind) (weighted bool, err error) {
 	if !l.chosen().learns(kind) {
 		return false, fmt.Errorf("%s does not learn the kind %s", l.learner, kind)
 	}
-	return l.chosen().learns(automata.Multiplicity), l.chosen().checkOwnFlags(l.cmd)
+	if l.field.isReal && l.learner == "hankel-textbook" {
+		return false, errors.New("hankel-textbook tests weights for equality, so it needs an exact field: over R use hankel")
+	}
+	return l.chosen().learns(automata.Multiplicity), l.checkOwnFlags()
 }
 
 // checkField refuses --field for a target that has a field of its own.
 func (l *learning) checkField(target automata.Automaton) error {
-	return onlyWith(l.cmd, target.Kind() == automata.DFA, "to a DFA or to --exec", "field")
+	return onlyWith(l.cmd, target.Kind() == automata.DFA || l.field.isReal, "to a DFA or to --exec", "field")
 }
 
 func (l *learning) fromTeacher(ctx context.Context, original automata.Automaton) (*learned, error) {
@@ -44,6 +48,7 @@ func (l *learning) fromTeacher(ctx context.Context, original automata.Automaton)
 	if l.examples.Style != learners.Shortest {
 		l.examples.Seed = l.seed()
 	}
+	l.examples.Tolerance = l.realTolerance()
 	teacher, err := learners.Simulate(target, l.examples)
 	if err != nil {
 		return nil, err
@@ -60,11 +65,11 @@ func (l *learning) fromTeacher(ctx context.Context, original automata.Automaton)
 	case r.result == record.accepted: // a simulated teacher is exact, and on weights that check is slow
 		r.Correct = new(true)
 	default:
-		r.judge(ctx, target, r.result)
+		r.judge(ctx, target, r.result, l.realTolerance())
 	}
 	l.convertToDFA(ctx, r)
 	if r.Rank != nil && original.Kind() == automata.DFA { // the conversion can be checked too
-		r.judge(ctx, original, r.result)
+		r.judge(ctx, original, r.result, 0)
 	}
 	if l.reportPath != "" {
 		rounds := page.Rounds(l.reportContext(), target, record.rounds, record.pending)

@@ -15,14 +15,14 @@ import (
 // hypothesis is right. A wrong one is usually refuted at once.
 const lateJudgingTime = 2 * time.Second
 
-// judge records whether a hypothesis is equivalent to the target.
-func (r *learned) judge(ctx context.Context, target, hypothesis automata.Automaton) {
+// judge records whether a hypothesis is equivalent to the target, over R within the tolerance.
+func (r *learned) judge(ctx context.Context, target, hypothesis automata.Automaton, tolerance float64) {
 	if r.stop != nil {
 		var cancel context.CancelFunc
 		ctx, cancel = context.WithTimeout(context.WithoutCancel(ctx), lateJudgingTime)
 		defer cancel()
 	}
-	w, differ, err := automata.Distinguish(ctx, target, hypothesis)
+	w, differ, _, err := distinguish(ctx, target, hypothesis, tolerance)
 	if err != nil {
 		r.Correct = nil
 		r.stop = cmp.Or(r.stop, err)

@@ -32,13 +32,12 @@ func (t Tester) examine(ctx context.Context, box learners.Teacher, hypothesis au
 	if err := t.Check(); err != nil {
 		return nil, err
 	}
-	c, err := newCover(ctx, hypothesis)
+	c, err := newCover(ctx, hypothesis, box.Problem().RealTolerance())
 	if err != nil {
 		return nil, err
 	}
-	size := c.hypothesis.Size()
-	e := &examination{Tester: t, cover: c, box: box, seen: seen, rng: rand.New(rand.NewPCG(t.Seed, uint64(size)))}
-	e.progress = Progress{Size: size, ExtraStates: NoGuarantee, Left: 1}
+	e := &examination{Tester: t, cover: c, box: box, seen: seen, rng: rand.New(rand.NewPCG(t.Seed, uint64(c.size)))}
+	e.progress = Progress{Size: c.size, ExtraStates: NoGuarantee, Left: 1}
 	e.report(e.progress)
 	return e, nil
 }

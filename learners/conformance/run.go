@@ -49,13 +49,13 @@ func (e *examination) firstFailure(ctx context.Context, tests []automata.Word) (
 	}
 	for i, got := range slices.Clone(values) {
 		want, err := e.hypothesis.Value(tests[i])
-		if err == nil && !got.Equal(want) && e.passed >= e.trusted {
+		if err == nil && !e.agree(tests[i], want, got) && e.passed >= e.trusted {
 			got, err = e.confirmed(ctx, tests[i], got)
 		}
 		if err != nil {
 			return nil, err
 		}
-		if !got.Equal(want) {
+		if !e.agree(tests[i], want, got) {
 			return untilDifferent(tests[i], want, got), nil
 		}
 		e.passed++

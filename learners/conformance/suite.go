@@ -15,6 +15,10 @@ import (
 // test is an access word, a middle part and a suffix.
 type cover struct {
 	hypothesis automata.Automaton
+	// size is the number of states, or the dimension, that it needs.
+	size int
+	// agree reports whether the box's value on a word is the hypothesis's.
+	agree func(w automata.Word, want, got automata.Value) bool
 	// access is the state cover P, a prefix-closed set with a word for each
 	// state. frontier is PΣ without P.
 	access, frontier []automata.Word
@@ -30,7 +34,13 @@ type suffixes func(automata.Word) []automata.Word
 
 func (c *cover) allSuffixes(automata.Word) []automata.Word { return c.characterising }
 
-func newCover(ctx context.Context, hypothesis automata.Automaton) (*cover, error) {
+func areEqual(_ automata.Word, want, got automata.Value) bool { return got.Equal(want) }
+
+// newCover returns the cover of a hypothesis. The tolerance matters only over R.
+func newCover(ctx context.Context, hypothesis automata.Automaton, tolerance float64) (*cover, error) {
+	if r, isReal := hypothesis.(*automata.Real); isReal {
+		return realCover(ctx, r, tolerance)
+	}
 	minimal, err := automata.Minimize(ctx, hypothesis)
 	if err != nil {
 		return nil, err
@@ -55,6 +65,8 @@ func machineCover(ctx context.Context, m *automata.Machine) (*cover, error) {
 	}
 	c := &cover{
 		hypothesis:     m,
+		size:           m.Size(),
+		agree:          areEqual,
 		characterising: tree.characterisingSet(),
 		identifier:     func(w automata.Word) []automata.Word { return identifiers[m.Reach(m.Start(), w)] },
 	}

@@ -20,11 +20,9 @@ func weightedCover(ctx context.Context, a *automata.Weighted) (*cover, error) {
 	if err != nil {
 		return nil, err
 	}
-	c := &cover{hypothesis: a}
+	c := &cover{hypothesis: a, size: a.Size(), agree: areEqual}
 	c.identifier = c.allSuffixes
-	c.access, c.frontier = explore(a.Alphabet(), func(w automata.Word) bool {
-		return slices.ContainsFunc(spanning, func(x automata.Word) bool { return slices.Equal(w, x) })
-	})
+	c.access, c.frontier = exploreWithin(a.Alphabet(), spanning)
 	if c.characterising, err = a.Reverse().SpanningWords(ctx); len(c.characterising) == 0 {
 		c.characterising = []automata.Word{{}} // the zero function still has to be tested
 	}

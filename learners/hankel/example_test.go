@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"log"
+	"math"
 
 	"github.com/nerode/nerode/automata"
 	"github.com/nerode/nerode/automata/field"
@@ -58,4 +59,29 @@ func Example_numeral() {
 	value, err := learned.Value(automata.Word{1, 0, 1, 0, 1, 0})
 	fmt.Println("rank", learned.Size(), "and value", value, err)
 	// Output: rank 2 and value 42 <nil>
+}
+
+// The height of a pendulum that each a swings on by a radian, and each b damps, has rank 2 over R.
+func Example_real() {
+	problem := learners.Problem{Kind: automata.Multiplicity, Alphabet: automata.Letters(2), Real: true, Tolerance: 1e-9}
+	box := learners.FromFunction(problem, func(_ context.Context, word []string) (automata.Value, error) {
+		angle, amplitude := 0.0, 1.0
+		for _, symbol := range word {
+			if symbol == "a" {
+				angle++
+			} else {
+				amplitude *= 0.9
+			}
+		}
+		return automata.RealValue(amplitude * math.Sin(angle)), nil
+	})
+	tester := conformance.Tester{ExtraStates: 2, Tests: 1000}
+	learned, err := hankel.Learn(context.Background(), tester.Teacher(learners.NewCache(box)))
+	if err != nil {
+		log.Fatal(err)
+	}
+	value, err := learned.Value(automata.Word{0, 1, 0})
+	weight, _ := value.Real()
+	fmt.Printf("rank %d and value %.6f %v\n", learned.Size(), weight, err)
+	// Output: rank 2 and value 0.818368 <nil>
 }

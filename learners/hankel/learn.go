@@ -16,7 +16,14 @@ import (
 //
 // A target of rank r over s symbols takes O(s·r³) operations, and O(m·r²) more
 // for each counterexample of length m.
+//
+// If the problem is Real, the result is an [automata.Real] that the teacher accepts within its
+// tolerance. The learner then keeps H well conditioned by exchanging rows and columns, and solves
+// afresh when H has grown. It fails with [learners.ErrPrecision] on weights that are too noisy.
 func Learn(ctx context.Context, teacher learners.Teacher) (automata.Automaton, error) {
+	if teacher.Problem().Real {
+		return learnReal(ctx, teacher)
+	}
 	m, err := newMemo(teacher)
 	if err != nil {
 		return nil, err
@@ -45,8 +52,8 @@ func Learn(ctx context.Context, teacher learners.Teacher) (automata.Automaton, e
 // target one time in four.
 const maxMisses = 32
 
-// MaxQueries bounds the membership queries of [Learn] on a target of rank r over
-// s symbols, when no counterexample is longer than m:
+// MaxQueries bounds the membership queries of [Learn] in an exact field, on a target of rank r
+// over s symbols, when no counterexample is longer than m:
 //
 //	(s + 1)r² + 33r + (2⌈log₂(m + 1)⌉ + 1)·(r(r − 1)/2 + 1)
 //

@@ -2,6 +2,7 @@ package hankel
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"math/bits"
 	"slices"
@@ -59,6 +60,9 @@ func newMemo(t learners.Teacher) (*memo, error) {
 	m := &memo{teacher: t, Problem: t.Problem(), known: map[uint64]entry{}}
 	if m.Kind != automata.Multiplicity {
 		return nil, fmt.Errorf("a Hankel learner learns multiplicity automata, and the target's kind is %s", m.Kind)
+	}
+	if m.Real {
+		return nil, errors.New("the textbook learner tests weights for equality, so it needs an exact field, not R")
 	}
 	m.term()
 	return m, nil

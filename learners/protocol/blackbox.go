@@ -1,6 +1,7 @@
 package protocol
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -38,6 +39,7 @@ type BlackBox struct {
 	// hasAnswered says that the command has worked at least once.
 	hasAnswered bool
 	last        automata.Word // the last word answered, which steps continue
+	rounding    roundingWatch
 }
 
 // StartBlackBox runs a shell command line. The caller must Close the box.
@@ -65,6 +67,9 @@ func (b *BlackBox) exchange(ctx context.Context, question message) (message, err
 	if err == nil && reply.Type != typeAnswers {
 		err = wrongType(reply, "answers")
 	}
+	if err == nil && b.problem.Kind == automata.Multiplicity && !b.problem.Real {
+		b.rounding.read(reply.Values)
+	}
 	if err == nil || ctx.Err() != nil {
 		b.hasAnswered = b.hasAnswered || err == nil
 		return reply, err
@@ -82,14 +87,15 @@ func (b *BlackBox) exchange(ctx context.Context, question message) (message, err
 	return reply, fmt.Errorf("the black box: %w", err)
 }
 
-// Membership asks a batch.
+// Membership asks a batch. In an exact field it fails with [ErrRounded] once the weights show
+// that the box computes in floating point.
 func (b *BlackBox) Membership(ctx context.Context, batch learners.Batch) ([]automata.Value, error) {
 	values, err := b.wireBox.Membership(ctx, batch)
 	if isBreakdown(ctx, err) {
 		values, err = b.askOneByOne(ctx, batch, err)
 	}
 	if err == nil {
-		err = b.problem.CheckAnswers(batch, values)
+		err = cmp.Or(b.problem.CheckAnswers(batch, values), b.checkRounding(ctx, batch))
 	}
 	if err != nil {
 		return nil, err

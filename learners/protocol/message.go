@@ -16,6 +16,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/nerode/nerode/automata"
+	"github.com/nerode/nerode/automata/field"
 	"github.com/nerode/nerode/learners"
 )
 
@@ -211,6 +212,9 @@ func decodeWeights(p learners.Problem, raw jsontext.Value) ([]automata.Value, er
 func parseWeight(p learners.Problem, text string) (automata.Value, error) {
 	if !p.Real {
 		weight, err := p.Field.Parse(text)
+		if err != nil && isRational(text) {
+			err = fmt.Errorf("%.80s %w %s: %w", text, learners.ErrOutsideField, p.Field, err)
+		}
 		return automata.WeightValue(weight), err
 	}
 	weight, err := strconv.ParseFloat(text, 64)
@@ -218,6 +222,11 @@ func parseWeight(p learners.Problem, text string) (automata.Value, error) {
 		return automata.Value{}, fmt.Errorf("a weight over R must be a finite number, not %.80s", text)
 	}
 	return automata.RealValue(weight), nil
+}
+
+func isRational(text string) bool {
+	_, err := field.Q().Parse(text)
+	return err == nil
 }
 
 func each[T any](n int, item func(i int) T) []T {

@@ -59,9 +59,9 @@ func (r run) basis(ctx context.Context, b, previous *learners.Basis) []Block {
 	markNew(h.Rows, b.Rows, previous.Rows)
 	markNew(h.Columns, b.Columns, previous.Columns)
 	h.At = func(i, j int) Cell {
-		return Cell{matrix[i].At(j).String(), max(h.Rows[i].Mark, h.Columns[j].Mark)}
+		return Cell{matrix.text(i, j), max(h.Rows[i].Mark, h.Columns[j].Mark)}
 	}
-	rank := sayf("H is %s. %s", size, r.markDependent(ctx, h, matrix))
+	rank := sayf("H is %s. %s", size, matrix.describeRank(ctx, h))
 
 	successors, err := r.successors(ctx, *b, h.Columns)
 	if err != nil {
@@ -70,11 +70,29 @@ func (r run) basis(ctx context.Context, b, previous *learners.Basis) []Block {
 	return []Block{rank, Tables{h, successors}}
 }
 
-func (r run) matrix(ctx context.Context, b learners.Basis) ([]field.Vector, error) {
+// A hankelBlock is a part of the Hankel matrix, in an exact field or over R.
+type hankelBlock interface {
+	text(row, column int) string
+	// describeRank may mark the headings of the block's table.
+	describeRank(context.Context, Table) string
+}
+
+type exactBlock struct {
+	field field.Field
+	rows  []field.Vector
+}
+
+func (b exactBlock) text(row, column int) string { return b.rows[row].At(column).String() }
+
+func (r run) matrix(ctx context.Context, b learners.Basis) (hankelBlock, error) {
 	if len(b.Rows)*len(b.Columns) > maxHankelEntries {
 		return nil, fmt.Errorf("at most %d entries are rebuilt", maxHankelEntries)
 	}
-	return b.Matrix(ctx, r.teacher)
+	if r.teacher.Problem().Real {
+		return newRealBlock(ctx, r.teacher, b)
+	}
+	rows, err := b.Matrix(ctx, r.teacher)
+	return exactBlock{r.teacher.Problem().Field, rows}, err
 }
 
 // successors returns the rows xσ, from which the paper solves for its hypothesis.
@@ -90,7 +108,7 @@ func (r run) successors(ctx context.Context, b learners.Basis, columns []Cell) (
 		}
 	}
 	matrix, err := r.matrix(ctx, learners.Basis{Rows: words, Columns: b.Columns})
-	t.At = func(i, j int) Cell { return Cell{Text: matrix[i].At(j).String()} }
+	t.At = func(i, j int) Cell { return Cell{Text: matrix.text(i, j)} }
 	return t, err
 }
 
@@ -119,12 +137,12 @@ func markNew(headings []Cell, words, before []automata.Word) {
 	}
 }
 
-// markDependent says what the rank of H is. If that is not full, it also marks and names
+// describeRank says what the rank of H is. If that is not full, it also marks and names
 // the rows and columns that add nothing to those before them.
-func (r run) markDependent(ctx context.Context, h Table, matrix []field.Vector) string {
+func (b exactBlock) describeRank(ctx context.Context, h Table) string {
 	const late = "The time for finding its rank ran out."
-	f := r.teacher.Problem().Field
-	rows, err := dependent(ctx, f, matrix)
+	f := b.field
+	rows, err := dependent(ctx, f, b.rows)
 	if err != nil {
 		return late
 	}
@@ -132,7 +150,7 @@ func (r run) markDependent(ctx context.Context, h Table, matrix []field.Vector) 
 	if rank == min(len(h.Rows), len(h.Columns)) {
 		return fmt.Sprintf("It has rank %d over %s, which is full.", rank, f)
 	}
-	columns, err := dependent(ctx, f, f.Transpose(matrix, len(h.Columns)))
+	columns, err := dependent(ctx, f, f.Transpose(b.rows, len(h.Columns)))
 	if err != nil {
 		return late
 	}
