@@ -144,6 +144,9 @@ func findLayout(head string, o SampleOptions) (fileLayout, error) {
 	if l, found := findCompetitionLayout(lines, o); found {
 		return l, nil
 	}
+	if above := slices.IndexFunc(lines[:min(len(lines), maxTitleLines)], isWordHeader); above >= 0 {
+		return lineLayout(above+1, noRole, parseWordAlone), nil
+	}
 	if sheet, found := findSheet(head); found && string(sheet.separator) != o.Separator {
 		t, err := sheet.table(o)
 		return t.layout(), err

@@ -16,6 +16,9 @@ import (
 // A lineParser fills in a record from one trimmed line.
 type lineParser func(line string, r *record) error
 
+// codeFence ends a list that was pasted from a page in Markdown.
+const codeFence = "```"
+
 // lineLayout reads a word from each line that is not blank, after so many lines of header.
 func lineLayout(header int, values columnRole, parse lineParser) fileLayout {
 	read := func(in io.Reader, add func(*record) error) error {
@@ -23,7 +26,7 @@ func lineLayout(header int, values columnRole, parse lineParser) fileLayout {
 		seen := 0
 		return eachLine(in, func(number int, line string, _ bool) error {
 			seen++
-			if seen <= header {
+			if seen <= header || line == codeFence {
 				return nil
 			}
 			r.line = number
@@ -158,6 +161,13 @@ func parseWordAlone(line string, r *record) error {
 }
 
 var quotedCell = regexp.MustCompile(`^"([^"]|"")*"$`)
+
+// isWordHeader reports whether a line can only be the header of a single column. Its other names,
+// such as "input", could be words, and so count only in the first line.
+func isWordHeader(line string) bool {
+	name := strings.Trim(line, `"`)
+	return strings.EqualFold(name, "word") || strings.EqualFold(name, "words")
+}
 
 // findPlainLayout settles a file with a word on each line, and perhaps a label before or after a space.
 func findPlainLayout(lines []string) fileLayout {

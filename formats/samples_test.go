@@ -117,6 +117,7 @@ var sampleFiles = []sampleCase{
 	{source: "ε\nab\n\nb\n", want: aloneRead},
 	{source: "Word\n\"\"\na b\nb\n", want: aloneRead},
 	{source: "id,word\n1,\n2,ab\n3,b\n", want: aloneRead},
+	{source: "Exported,today\nMy traces\n\n```\nWord\nε\nab\nb\n```\n", want: aloneRead},
 	{source: "3 2\r\n0\r\n2 a b\r\n1 b\r\n", want: aloneRead},
 	{source: `{"word":""}` + "\n" + `{"word":"ab"}` + "\n" + `{"word":["b"]}`, want: aloneRead},
 	{source: "word,label\n,1\nab,0\nb,1\n", want: aloneRead, note: "words alone", options: kindOf(automata.Multiplicity)},
