@@ -60,7 +60,7 @@ the tests could not be finished.`,
 	cmd.Flags().Lookup("output").Usage = "draw A, with the difference in red, to this `file`"
 	box, seed := blackBoxFlags(cmd, "test the black box that this shell `command` starts"), seedFlag(cmd)
 	var modulo fieldValue
-	cmd.Flags().Var(&modulo, "field", "black box: take its weights into this field, which must be the model's")
+	cmd.Flags().Var(&modulo, "field", "black box: take its weights into this field, which must be the model's or R")
 	tolerance := cmd.Flags().Float64("tolerance", automata.DefaultTolerance, "over R: the relative difference to allow")
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
 		paths := in.operands(args)
@@ -72,16 +72,10 @@ the tests could not be finished.`,
 		if err := cmp.Or(onlyWith(cmd, isTest, "to --exec", boxOnly...), box.check()); err != nil {
 			return err
 		}
-		if err := onlyWith(cmd, !isTest, "to two files", "tolerance"); err != nil {
-			return err
-		}
 		if isTest {
 			a, err := in.read(paths[0])
 			if err != nil {
 				return err
-			}
-			if isOverR(a) {
-				return fmt.Errorf("%s is over R, and tests need exact answers: learn the box, then diff", paths[0])
 			}
 			model, err := testable(cmd, a, modulo)
 			if err != nil {
