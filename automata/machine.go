@@ -6,7 +6,6 @@ import (
 	"math"
 	"slices"
 	"strconv"
-	"unicode/utf8"
 )
 
 // None stands for a missing transition, and for a semiautomaton's start.
@@ -64,13 +63,13 @@ func NewDFA(t Table, accepting []bool) (*Machine, error) {
 
 // NewMoore returns the Moore machine that gives outputs[q] in state q.
 func NewMoore(t Table, outputs []string) (*Machine, error) {
-	return newTransducer(Moore, t, outputs, t.States, "states")
+	return newTransducer(Moore, t, outputs)
 }
 
 // NewMealy returns the Mealy machine that gives outputs[i] on the transition
 // t.Next[i]. The output of a missing transition is ignored.
 func NewMealy(t Table, outputs []string) (*Machine, error) {
-	return newTransducer(Mealy, t, outputs, len(t.Next), "transitions")
+	return newTransducer(Mealy, t, outputs)
 }
 
 // NewSemiautomaton returns a machine with transitions only. It is the one kind
@@ -80,30 +79,55 @@ func NewSemiautomaton(t Table) (*Machine, error) {
 	return newMachine(Semiautomaton, t)
 }
 
-func newTransducer(kind Kind, t Table, outputs []string, want int, places string) (*Machine, error) {
-	m, err := newMachine(kind, t)
-	if err != nil {
-		return nil, err
-	}
-	if len(outputs) != want {
-		return nil, fmt.Errorf("%d %s need as many outputs, not %d", want, places, len(outputs))
-	}
-	m.labels = make([]int32, want)
+func newTransducer(kind Kind, t Table, outputs []string) (*Machine, error) {
+	var distinct []string
+	numbers := make([]int32, len(outputs))
 	index := map[string]int32{}
 	for i, output := range outputs {
+		number, known := index[output]
+		if !known {
+			number = int32(len(distinct))
+			index[output] = number
+			distinct = append(distinct, output)
+		}
+		numbers[i] = number
+	}
+	return NewNumbered(kind, t, distinct, numbers)
+}
+
+// NewNumbered is [NewMoore] or [NewMealy], where each output is given by its index in a list of
+// distinct ones. That is much faster for a caller that builds many large machines.
+func NewNumbered[N ~int32](kind Kind, t Table, outputs []string, numbers []N) (*Machine, error) {
+	m, err := newMachine(kind, t)
+	switch {
+	case kind != Moore && kind != Mealy:
+		return nil, fmt.Errorf("a %s has no outputs", kind)
+	case err != nil:
+		return nil, err
+	case kind == Moore && len(numbers) != t.States:
+		return nil, fmt.Errorf("%d states need as many outputs, not %d", t.States, len(numbers))
+	case kind == Mealy && len(numbers) != len(t.Next):
+		return nil, fmt.Errorf("%d transitions need as many outputs, not %d", len(t.Next), len(numbers))
+	}
+	// The machine keeps only the outputs that it gives, in the order of their first use.
+	m.labels = make([]int32, len(numbers))
+	labels := slices.Repeat([]int32{None}, len(outputs))
+	for i, number := range numbers {
 		if kind == Mealy && m.next[i] == None {
 			m.labels[i] = None
 			continue
 		}
-		label, known := index[output]
-		if !known {
-			if !utf8.ValidString(output) {
-				return nil, fmt.Errorf("output %q is not valid UTF-8", output)
-			}
-			label = int32(len(m.outputs))
-			index[output], m.outputs = label, append(m.outputs, output)
+		if number < 0 || int(number) >= len(outputs) {
+			return nil, fmt.Errorf("output %d is not one of the %d listed", number, len(outputs))
 		}
-		m.labels[i] = label
+		if labels[number] == None {
+			labels[number] = int32(len(m.outputs))
+			m.outputs = append(m.outputs, outputs[number])
+		}
+		m.labels[i] = labels[number]
+	}
+	if _, err := indexNames("output", m.outputs); err != nil {
+		return nil, err
 	}
 	return m, nil
 }
@@ -238,14 +262,8 @@ func (m *Machine) Value(w Word) (Value, error) {
 // ValueFrom evaluates w as if q, which may be None, were the start state.
 func (m *Machine) ValueFrom(q int, w Word) Value {
 	if m.kind == Mealy {
-		outputs := make([]string, 0, len(w))
-		for _, symbol := range w {
-			if q == None || m.Next(q, symbol) == None {
-				return Value{kind: Mealy, outputs: outputs, partial: true}
-			}
-			outputs, q = append(outputs, m.outputs[m.labels[q*m.symbols+symbol]]), m.Next(q, symbol)
-		}
-		return MealyValue(outputs)
+		outputs, _ := m.AppendOutputs(make([]string, 0, len(w)), q, w)
+		return Value{kind: Mealy, outputs: outputs, partial: len(outputs) < len(w)}
 	}
 	switch q = m.Reach(q, w); {
 	case m.kind == DFA:
@@ -254,4 +272,18 @@ func (m *Machine) ValueFrom(q int, w Word) Value {
 		return Value{kind: Moore, outputs: m.outputs[m.labels[q]:][:1]}
 	}
 	return Value{kind: m.kind, partial: true}
+}
+
+// AppendOutputs appends a Mealy machine's outputs on w from state q, as far as it has
+// transitions. It also returns the state reached, or None.
+func (m *Machine) AppendOutputs(outputs []string, q int, w Word) ([]string, int) {
+	for _, symbol := range w {
+		if q == None || m.Next(q, symbol) == None {
+			return outputs, None
+		}
+		transition := q*m.symbols + symbol
+		outputs = append(outputs, m.outputs[m.labels[transition]])
+		q = int(m.next[transition])
+	}
+	return outputs, q
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/nerode/nerode/automata"
 	"github.com/nerode/nerode/formats"
 	"github.com/nerode/nerode/learners"
+	"github.com/nerode/nerode/learners/kv"
 	"github.com/nerode/nerode/learners/lsharp"
 	"github.com/nerode/nerode/learners/lstar"
 )
@@ -20,13 +21,14 @@ func corpus(tb testing.TB) string {
 }
 
 // learn runs a learner as "nerode learn" does, and returns what it asked.
-func learn(tb testing.TB, learner learners.Learner, target automata.Automaton) (automata.Automaton, learners.Counts) {
+func learn(tb testing.TB, learner learners.Learner, target automata.Automaton, isCached bool) (automata.Automaton, learners.Counts) {
 	teacher, err := learners.Simulate(target, learners.Examples{})
 	if err != nil {
 		tb.Fatal(err)
 	}
 	meter := learners.NewMeter(teacher, learners.Budget{})
-	if teacher = meter; target.Kind() == automata.Mealy {
+	teacher = meter
+	if target.Kind() == automata.Mealy && isCached {
 		teacher = learners.NewCache(meter)
 	}
 	learned, err := learner(tb.Context(), teacher)
@@ -36,7 +38,7 @@ func learn(tb testing.TB, learner learners.Learner, target automata.Automaton) (
 	return learned, meter.Counts()
 }
 
-func benchmark(b *testing.B, learner learners.Learner, files ...string) {
+func benchmark(b *testing.B, learner learners.Learner, isCached bool, files ...string) {
 	for _, file := range files {
 		b.Run(filepath.Base(file), func(b *testing.B) {
 			target, err := formats.ReadFile(b.Context(), filepath.Join(corpus(b), file), formats.ReadOptions{})
@@ -45,7 +47,7 @@ func benchmark(b *testing.B, learner learners.Learner, files ...string) {
 			}
 			var counts learners.Counts
 			for b.Loop() {
-				_, counts = learn(b, learner, target)
+				_, counts = learn(b, learner, target, isCached)
 			}
 			b.ReportMetric(float64(counts.Queries), "queries")
 			b.ReportMetric(float64(counts.Symbols), "symbols")
@@ -56,10 +58,14 @@ func benchmark(b *testing.B, learner learners.Learner, files ...string) {
 
 var dfas = []string{"../targets/dfa-n100-s2.json", "../targets/dfa-n1000-s2.json", "../targets/dfa-n1000-s25.json", "../targets/dfa-n10000-s10.json", "../targets/dfa-n100000-s2.json"}
 
-func BenchmarkLStar(b *testing.B) { benchmark(b, lstar.Learn, dfas...) }
+func BenchmarkLStar(b *testing.B) { benchmark(b, lstar.Learn, true, dfas...) }
+
+func BenchmarkKV(b *testing.B) {
+	benchmark(b, kv.Learn, false, "../targets/mealy-n5000-s10.json", "../targets/wiki/m106.json", "../targets/wiki/m182.json", "learnlib/BitVise.dot")
+}
 
 func BenchmarkLSharp(b *testing.B) {
-	benchmark(b, lsharp.Learn, dfas[:3]...)
-	benchmark(b, lsharp.Learn, "aalpy/tcp_server_bsd_trans.dot", "aalpy/mosquitto__two_client_will_retain.dot", "aalpy/TCP_Linux_Client.dot",
+	benchmark(b, lsharp.Learn, true, dfas[:3]...)
+	benchmark(b, lsharp.Learn, true, "aalpy/tcp_server_bsd_trans.dot", "aalpy/mosquitto__two_client_will_retain.dot", "aalpy/TCP_Linux_Client.dot",
 		"aalpy/NSS_3.17.4_server_regular.dot", "aalpy/OpenSSL_1.0.2_server_regular.dot", "learnlib/BitVise.dot", "model-learning-comparison/ABP_Channel_Frame.flat_0_10.dot")
 }

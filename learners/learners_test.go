@@ -44,7 +44,7 @@ func TestEveryCompleteModelOfTheCorpusIsLearned(t *testing.T) {
 		if m, ok := a.(*automata.Machine); ok && m.IsComplete() {
 			for name, learner := range both {
 				t.Run(filepath.Base(path)+"/"+name, func(t *testing.T) {
-					result, _ := learn(t, learner, m)
+					result, _ := learn(t, learner, m, true)
 					checkEquivalent(t, m, result)
 				})
 			}

@@ -38,20 +38,46 @@ func (t *machineTeacher) Membership(ctx context.Context, b Batch) ([]automata.Va
 		return nil, err
 	}
 	m := t.target
-	t.reached, t.values = t.reached[:0], t.values[:0]
+	t.reached = t.reached[:0]
+	t.values = t.values[:0]
+	if m.Kind() == automata.Mealy {
+		return t.runMealy(ctx, b)
+	}
 	for _, prefix := range b.Prefixes {
 		t.reached = append(t.reached, m.Reach(m.Start(), prefix))
 	}
 	for i, query := range b.Queries {
-		if i%1024 == 0 && ctx.Err() != nil {
+		if i%pollInterval == 0 && ctx.Err() != nil {
 			return nil, ctx.Err()
 		}
 		t.last = m.Reach(t.reached[query.Prefix], b.Suffixes[query.Suffix])
-		if m.Kind() == automata.Mealy {
-			t.values = append(t.values, m.ValueFrom(m.Start(), b.Word(i)))
-		} else {
-			t.values = append(t.values, m.ValueFrom(t.last, nil))
+		t.values = append(t.values, m.ValueFrom(t.last, nil))
+	}
+	return t.values, nil
+}
+
+// pollInterval is how many queries pass between looks at a context.
+const pollInterval = 1024
+
+// runMealy answers a batch with one allocation, and copies the outputs of a prefix that the
+// query before has run.
+func (t *machineTeacher) runMealy(ctx context.Context, b Batch) ([]automata.Value, error) {
+	m := t.target
+	all := make([]string, 0, b.Symbols())
+	var afterPrefix, before int // the state after the last query's prefix, and where its outputs start
+	for i, query := range b.Queries {
+		if i%pollInterval == 0 && ctx.Err() != nil {
+			return nil, ctx.Err()
 		}
+		start, prefix := len(all), b.Prefixes[query.Prefix]
+		if i > 0 && b.Queries[i-1].Prefix == query.Prefix {
+			all = append(all, all[before:][:len(prefix)]...)
+		} else {
+			all, afterPrefix = m.AppendOutputs(all, m.Start(), prefix)
+		}
+		all, t.last = m.AppendOutputs(all, afterPrefix, b.Suffixes[query.Suffix])
+		t.values = append(t.values, automata.MealyValue(all[start:]))
+		before = start
 	}
 	return t.values, nil
 }

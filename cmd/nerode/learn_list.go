@@ -12,6 +12,7 @@ import (
 	"github.com/nerode/nerode/learners"
 	"github.com/nerode/nerode/learners/distribution"
 	"github.com/nerode/nerode/learners/hankel"
+	"github.com/nerode/nerode/learners/kv"
 	"github.com/nerode/nerode/learners/lsharp"
 	"github.com/nerode/nerode/learners/lstar"
 	"github.com/nerode/nerode/learners/merging"
@@ -76,9 +77,10 @@ var (
 )
 
 // learnerList has every learner of learn. The first that suits the material and the kind is the
-// default, except that a black box gets boxLearner.
+// default, except that a black box gets boxLearner, and a Mealy machine in a file mealyLearner.
 var learnerList = []learnerEntry{
 	{name: "lstar", from: queries, kinds: machineKinds, ask: lstar.Learn},
+	{name: mealyLearner, from: queries, kinds: machineKinds, ask: kv.Learn},
 	{name: boxLearner, from: queries, kinds: machineKinds, ask: lsharp.Learn},
 	{name: "hankel", from: queries, kinds: weightedKinds, flags: hankelFlags, ask: hankel.Learn},
 	{name: "hankel-textbook", from: queries, kinds: weightedKinds, flags: hankelFlags, ask: hankel.Textbook},
@@ -99,8 +101,13 @@ var learnerList = []learnerEntry{
 	{name: "spectral", from: wordsAlone, kinds: distributionKinds, fit: distribution.Spectral},
 }
 
-// boxLearner asks the fewest queries, which are what a black box makes costly.
-const boxLearner = "lsharp"
+const (
+	// boxLearner asks the fewest queries, which are what a black box makes costly.
+	boxLearner = "lsharp"
+	// mealyLearner is the fastest on a Mealy machine in a file. It seldom asks a word twice, so
+	// it does without a cache.
+	mealyLearner = "kv"
+)
 
 func (e learnerEntry) learns(kind automata.Kind) bool { return slices.Contains(e.kinds, kind) }
 

@@ -36,6 +36,9 @@ func (l *learning) checkField(target automata.Automaton) error {
 
 func (l *learning) fromTeacher(ctx context.Context, original automata.Automaton) (*learned, error) {
 	target := original // as the learner sees it
+	if target.Kind() == automata.Mealy {
+		l.learner = cmp.Or(l.learner, mealyLearner)
+	}
 	weighted, err := l.choose(target.Kind())
 	if err := cmp.Or(err, l.checkField(target), l.checkFormatFor(target, weighted)); err != nil {
 		return nil, err
@@ -55,7 +58,7 @@ func (l *learning) fromTeacher(ctx context.Context, original automata.Automaton)
 	}
 	meter := learners.NewMeter(teacher, l.budget)
 	record := l.newRecorder(meter)
-	if target.Kind() == automata.Mealy { // whose words answer their prefixes
+	if target.Kind() == automata.Mealy && l.learner != mealyLearner { // whose words answer their prefixes
 		record.Teacher = learners.NewCache(meter)
 	}
 	r := l.measure(meter.Counts, func() (automata.Automaton, error) { return record.run(ctx, l.chosen().ask) })

@@ -7,7 +7,6 @@ package lstar
 
 import (
 	"context"
-	"fmt"
 
 	"github.com/nerode/nerode/automata"
 	"github.com/nerode/nerode/learners"
@@ -23,15 +22,30 @@ func Learn(ctx context.Context, teacher learners.Teacher) (automata.Automaton, e
 		return nil, err
 	}
 	t := newTable(session)
-	err = t.addColumn(ctx, automata.Word{})
-	for err == nil {
-		var c *learners.Counterexample
-		if c, err = session.Equivalence(ctx, t.Hypothesis); c == nil {
-			break
-		}
-		err = t.refine(ctx, c)
+	if err := t.addSuffix(ctx, automata.Word{}); err != nil {
+		return nil, err
 	}
-	return session.Last(), err
+	for {
+		counterexample, err := session.Equivalence(ctx, t.Hypothesis)
+		if counterexample == nil {
+			return session.Last(), err
+		}
+		err = session.Refine(ctx, t.Hypothesis, counterexample, func(culprit deterministic.Jump) error {
+			return t.addSuffix(ctx, culprit.Suffix)
+		})
+		if err != nil {
+			return session.Last(), err
+		}
+	}
+}
+
+// addSuffix is the step of the paper after a counterexample: extend the table, and close it.
+// It needs no check of consistency, since the upper rows are all distinct.
+func (t *table) addSuffix(ctx context.Context, suffix automata.Word) error {
+	if err := t.addColumn(ctx, suffix); err != nil {
+		return err
+	}
+	return t.close(ctx)
 }
 
 // MaxQueries bounds the membership queries of [Learn] on a target whose minimal
@@ -43,50 +57,4 @@ func Learn(ctx context.Context, teacher learners.Teacher) (automata.Automaton, e
 // costs one analysis.
 func MaxQueries(states, symbols, longest int) int {
 	return states*(states*symbols+1) + (states-1)*deterministic.MaxProbes(longest)
-}
-
-// refine adds columns until the hypothesis is right on a counterexample.
-func (t *table) refine(ctx context.Context, c *learners.Counterexample) error {
-	for {
-		w, observed := t.firstMistake(c)
-		predicted := t.Label(w)
-		if observed == predicted {
-			return nil
-		}
-		jumps := t.Jumps(w)
-		if len(jumps) == 0 {
-			return t.session.Contradiction(w, predicted, observed)
-		}
-		culprit, err := deterministic.Blame(jumps, func(j deterministic.Jump) (bool, error) {
-			v, err := t.session.Ask(ctx, t.Access[t.Next[j.Transition]], j.Suffix)
-			return err == nil && t.session.Label(v) == predicted, err
-		})
-		if err != nil {
-			return err
-		}
-		supposed := t.Next[culprit.Transition]
-		if err := t.addColumn(ctx, culprit.Suffix); err != nil {
-			return err
-		}
-		if t.Next[culprit.Transition] == supposed {
-			return fmt.Errorf("%w: its counterexample %.200s, with the value %.200s, contradicts its other answers",
-				learners.ErrTeacher, t.session.Alphabet.Format(c.Word), c.Value)
-		}
-	}
-}
-
-// firstMistake returns the shortest prefix of a counterexample that the
-// hypothesis is known to mislabel, or else the whole word, and its true label.
-func (t *table) firstMistake(c *learners.Counterexample) (automata.Word, deterministic.Label) {
-	if t.session.Mealy {
-		q := 0
-		for i, output := range c.Value.Outputs() {
-			transition := q*t.Symbols + c.Word[i]
-			if label := t.session.Number(output); label != t.Labels[transition] {
-				return c.Word[:i+1], label
-			}
-			q = t.Next[transition]
-		}
-	}
-	return c.Word, t.session.Label(&c.Value)
 }

@@ -35,10 +35,12 @@ func (r *rows) addColumn(column []cell) {
 		for i := range column {
 			copy(cells[i*stride:], r.row(i))
 		}
-		r.cells, r.stride = cells, stride
+		r.cells = cells
+		r.stride = stride
 	}
 	for i, c := range column {
-		r.cells[i*r.stride+r.width], r.hashes[i] = c, mix(r.hashes[i], c)
+		r.cells[i*r.stride+r.width] = c
+		r.hashes[i] = mix(r.hashes[i], c)
 	}
 	r.width++
 	r.reindex()
@@ -58,7 +60,8 @@ func (r *rows) intern(row []cell) (i int, added bool) {
 	}
 	r.cells = append(append(r.cells, row...), make([]cell, r.stride-r.width)...)
 	r.hashes = append(r.hashes, hash)
-	if r.slots[slot] = int32(len(r.hashes)); 2*len(r.hashes) > len(r.slots) {
+	r.slots[slot] = int32(len(r.hashes))
+	if 2*len(r.hashes) > len(r.slots) { // at most half full, so that probes are short
 		r.reindex()
 	}
 	return len(r.hashes) - 1, true

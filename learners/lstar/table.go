@@ -21,6 +21,8 @@ type table struct {
 	*deterministic.Hypothesis
 	session *deterministic.Session
 	upper   rows
+	// closed counts the states whose lower rows are filled in.
+	closed int
 	// extended holds each symbol followed by each column, column by column.
 	extended []automata.Word
 	// traces numbers the cells of a Mealy machine, which are lists of outputs.
@@ -36,22 +38,15 @@ func newTable(s *deterministic.Session) *table {
 	return &table{Hypothesis: deterministic.NewHypothesis(s.Alphabet.Len()), session: s, traces: map[string]cell{}}
 }
 
-// addColumn fills in a new column, and closes the table.
+// addColumn fills in a new column of the rows that the table has.
 func (t *table) addColumn(ctx context.Context, suffix automata.Word) error {
 	for symbol := range t.Symbols {
 		t.extended = append(t.extended, slices.Concat(automata.Word{symbol}, suffix))
 	}
-	old := len(t.Access)
 	if err := t.extendUpperRows(ctx, suffix); err != nil {
 		return err
 	}
-	if t.upper.width == 1 {
-		return t.close(ctx, 0) // there are no lower rows yet
-	}
-	if err := t.extendLowerRows(ctx, len(suffix)); err != nil {
-		return err
-	}
-	return t.close(ctx, old)
+	return t.extendLowerRows(ctx, len(suffix))
 }
 
 func (t *table) extendUpperRows(ctx context.Context, suffix automata.Word) error {
@@ -82,7 +77,7 @@ func (t *table) extendUpperRows(ctx context.Context, suffix automata.Word) error
 func (t *table) extendLowerRows(ctx context.Context, length int) error {
 	suffixes, last := t.extended[len(t.extended)-t.Symbols:], t.upper.width-1
 	first := 0 // the chunk's first state
-	for states := range slices.Chunk(t.Access, 1+batchSize/t.Symbols) {
+	for states := range slices.Chunk(t.Access[:t.closed], 1+batchSize/max(t.Symbols, 1)) {
 		t.queries = t.queries[:0]
 		for q := range states {
 			for symbol := range t.Symbols {
@@ -107,12 +102,13 @@ func (t *table) extendLowerRows(ctx context.Context, length int) error {
 	return nil
 }
 
-// close fills in the lower rows of the states from first on, and of the new
-// states that those reveal, until every lower row equals an upper one.
-func (t *table) close(ctx context.Context, first int) error {
+// close fills in the lower rows of the new states, and of the states that those
+// reveal, until every lower row equals an upper one.
+func (t *table) close(ctx context.Context) error {
 	width := t.upper.width
 	t.row = slices.Grow(t.row[:0], width)[:width]
-	for first < len(t.Access) && t.Symbols > 0 {
+	for t.closed < len(t.Access) && t.Symbols > 0 {
+		first := t.closed
 		states := t.Access[first:min(len(t.Access), first+1+batchSize/len(t.extended))]
 		t.queries = t.queries[:0]
 		for q := range int32(len(states)) {
@@ -126,14 +122,16 @@ func (t *table) close(ctx context.Context, first int) error {
 		if err != nil {
 			return err
 		}
-		for transition := first * t.Symbols; len(values) > 0; transition, values = transition+1, values[width:] {
-			t.Labels[transition] = t.session.Label(&values[0]) // the first column is the empty word
+		transition := first * t.Symbols
+		for answers := range slices.Chunk(values, width) {
+			t.Labels[transition] = t.session.Label(&answers[0]) // the first column is the empty word
 			for column := range t.row {
-				t.row[column] = t.cell(&values[column], len(t.extended[column*t.Symbols])-1)
+				t.row[column] = t.cell(&answers[column], len(t.extended[column*t.Symbols])-1)
 			}
 			t.place(transition, t.row)
+			transition++
 		}
-		first += len(states)
+		t.closed += len(states)
 	}
 	return nil
 }

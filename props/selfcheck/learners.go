@@ -8,6 +8,7 @@ import (
 	"github.com/nerode/nerode/automata"
 	"github.com/nerode/nerode/learners"
 	"github.com/nerode/nerode/learners/hankel"
+	"github.com/nerode/nerode/learners/kv"
 	"github.com/nerode/nerode/learners/lsharp"
 	"github.com/nerode/nerode/learners/lstar"
 	"github.com/nerode/nerode/learners/merging"
@@ -40,6 +41,7 @@ func Learners() []props.Subject {
 		}),
 		sieveSubject(),
 		active(star, lstar.MaxQueries, props.Options{Cases: 1000}),
+		active(props.Learner("kv", kv.Learn, machineKinds()...), kv.MaxQueries, props.Options{Cases: 750}),
 		// A deep lock costs L# a long query for each pair of states.
 		active(sharp, lsharp.MaxQueries, props.Options{
 			Cases: 750, Require: []string{"no-repeats"}, Limits: props.Limits{MaxStates: 128, MaxTransitions: 20_000},

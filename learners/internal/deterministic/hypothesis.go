@@ -36,9 +36,11 @@ func (h *Hypothesis) Promote(transition int) int {
 }
 
 func (h *Hypothesis) add(access automata.Word, entry int) {
-	h.Access, h.entry = append(h.Access, access), append(h.entry, entry)
+	h.Access = append(h.Access, access)
+	h.entry = append(h.entry, entry)
 	for range h.Symbols {
-		h.Next, h.Labels = append(h.Next, automata.None), append(h.Labels, Unknown)
+		h.Next = append(h.Next, automata.None)
+		h.Labels = append(h.Labels, Unknown)
 	}
 }
 
@@ -71,9 +73,9 @@ func (s *Session) machine(h *Hypothesis) (*automata.Machine, error) {
 	case automata.DFA:
 		return automata.NewDFA(table, tabulate(table.States, func(q int) bool { return stateLabel(q) == 1 }))
 	case automata.Moore:
-		return automata.NewMoore(table, tabulate(table.States, func(q int) string { return s.outputs[stateLabel(q)] }))
+		return automata.NewNumbered(s.Kind, table, s.outputs, tabulate(table.States, stateLabel))
 	}
-	return automata.NewMealy(table, tabulate(len(h.Labels), func(i int) string { return s.outputs[h.Labels[i]] }))
+	return automata.NewNumbered(s.Kind, table, s.outputs, h.Labels)
 }
 
 func tabulate[T any](n int, f func(int) T) []T {
