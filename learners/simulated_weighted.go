@@ -67,34 +67,59 @@ func (t *weightedTeacher) Equivalence(ctx context.Context, hypothesis automata.A
 }
 
 // A vectorMemo runs words through an automaton, and keeps the vectors of their
-// prefixes in a tree. It forgets them all when they pass a few times the size of
-// the automaton.
+// prefixes in a tree. It forgets them all when the tree passes a few times the
+// size of the automaton.
 type vectorMemo struct {
 	automata.Weights
-	vectors  []field.Vector
-	children []int32 // of each vector for each symbol, or 0
+	nodes []vectorNode
+	// children holds a block for each inner node, with its child for each symbol,
+	// or 0. Over a large alphabet nearly all nodes are leaves, which have none.
+	children []int32
 }
+
+type vectorNode struct {
+	vector field.Vector
+	block  int // where the node's block starts, or noBlock
+}
+
+const noBlock = -1
+
+// A learner's table needs a node for each row of the automaton's matrices. The
+// memo has room for several tables, and for long counterexamples beside them.
+const (
+	memoTables     = 8
+	memoSpareNodes = 4096
+	memoSpareEdges = 1 << 22 // 16 MB
+)
 
 func newVectorMemo(a *automata.Weighted) vectorMemo { return vectorMemo{Weights: a.Weights()} }
 
+func (m *vectorMemo) isFull() bool {
+	room := memoTables * m.Alphabet.Len() * m.Dimension
+	return len(m.nodes) > room+memoSpareNodes || len(m.children) > room+memoSpareEdges
+}
+
 // after returns the vector after w. It gives up, with zero, once ctx is done.
 func (m *vectorMemo) after(ctx context.Context, w automata.Word) field.Vector {
-	symbols := m.Alphabet.Len()
-	if len(m.vectors) == 0 || len(m.vectors) > 4096+8*symbols*m.Dimension {
-		m.vectors, m.children = []field.Vector{m.Initial}, make([]int32, symbols)
+	if len(m.nodes) == 0 || m.isFull() {
+		m.nodes = []vectorNode{{m.Initial, noBlock}}
+		m.children = m.children[:0]
 	}
 	node := 0
 	for _, symbol := range w {
-		edge := node*symbols + symbol
+		if m.nodes[node].block == noBlock {
+			m.nodes[node].block = len(m.children)
+			m.children = append(m.children, make([]int32, m.Alphabet.Len())...)
+		}
+		edge := m.nodes[node].block + symbol
 		if m.children[edge] == 0 {
 			if ctx.Err() != nil {
 				return field.Vector{}
 			}
-			m.children[edge] = int32(len(m.vectors))
-			m.vectors = append(m.vectors, m.Field.Combine(m.vectors[node], m.Matrices[symbol]))
-			m.children = append(m.children, make([]int32, symbols)...)
+			m.children[edge] = int32(len(m.nodes))
+			m.nodes = append(m.nodes, vectorNode{m.Field.Combine(m.nodes[node].vector, m.Matrices[symbol]), noBlock})
 		}
 		node = int(m.children[edge])
 	}
-	return m.vectors[node]
+	return m.nodes[node].vector
 }

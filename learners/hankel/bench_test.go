@@ -21,8 +21,11 @@ func must[T any](value T, err error) T {
 // target returns a random automaton of one of the shapes that the benchmarks use.
 func target(shape, name string, n, symbols int) *automata.Weighted {
 	rng, f, alphabet := rand.New(rand.NewPCG(uint64(n), 1)), must(field.Parse(name)), automata.Letters(symbols)
-	if shape == "dfa" {
+	switch shape {
+	case "dfa":
 		return must(must(automata.RandomMachine(rng, automata.DFA, alphabet, n, 0)).Weighted(f))
+	case "lock":
+		return must(lock(rng, alphabet, n).Weighted(f))
 	}
 	w := must(automata.RandomWeighted(rng, f, alphabet, n)).Weights()
 	for _, rows := range w.Matrices {
@@ -40,6 +43,22 @@ func target(shape, name string, n, symbols int) *automata.Weighted {
 		w.Final = f.Vector(w.Final.Elements(n / 2)...)
 	}
 	return must(automata.NewWeighted(w))
+}
+
+// lock returns a DFA that accepts once it has read a secret word. A wrong symbol
+// leads back to the start.
+func lock(rng *rand.Rand, alphabet automata.Alphabet, n int) *automata.Machine {
+	s := alphabet.Len()
+	next := make([]int, n*s)
+	for q := range n - 1 {
+		next[q*s+rng.IntN(s)] = q + 1
+	}
+	for symbol := range s {
+		next[(n-1)*s+symbol] = n - 1
+	}
+	accepting := make([]bool, n)
+	accepting[n-1] = true
+	return must(automata.NewDFA(automata.Table{Alphabet: alphabet, States: n, Next: next}, accepting))
 }
 
 // learn returns the result, and its membership queries as a multiple of the floor.
@@ -66,12 +85,15 @@ func BenchmarkLearn(b *testing.B) {
 		{"dense", "GF(2)", 200, 26, 0}, {"dense", prime, 100, 26, 0},
 		{"sparse", "GF(2)", 1000, 2, 0}, {"sparse", prime, 400, 2, 0}, {"sparse", "Q", 80, 2, 0},
 		{"redundant", prime, 400, 2, 0}, {"dfa", "GF(2)", 1000, 2, 0}, {"dfa", "Q", 100, 2, 0},
+		{"dfa", prime, 400, 2, 0}, {"lock", "GF(2)", 300, 2, 0},
+		{"dfa", "GF(2)", 20, 4000, 0}, {"dense", prime, 20, 4000, 0},
 	} {
 		b.Run(fmt.Sprintf("%s/%s/n=%d/s=%d/length=%d", c.shape, c.field, c.n, c.symbols, c.length), func(b *testing.B) {
 			a, examples := target(c.shape, c.field, c.n, c.symbols), learners.Examples{Length: c.length}
 			if c.length > 0 {
 				examples.Style = learners.Long
 			}
+			b.ReportAllocs()
 			for b.Loop() {
 				learned, ratio, counts := learn(b, hankel.Learn, a, examples)
 				b.ReportMetric(float64(learned.Size()), "rank")

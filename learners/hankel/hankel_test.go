@@ -3,6 +3,7 @@ package hankel_test
 import (
 	"context"
 	"errors"
+	"runtime"
 	"slices"
 	"testing"
 
@@ -26,6 +27,34 @@ func TestQueriesStayNearTheFloor(t *testing.T) {
 				}
 			}
 		}
+	}
+}
+
+// Most rows of a DFA's frontier are settled. Probes that dwelt on them would leave
+// most of the rank to counterexamples.
+func TestProbesFindMostOfADFA(t *testing.T) {
+	for _, name := range []string{"GF(2)", "GF(2147483647)"} {
+		for _, symbols := range []int{2, 5} {
+			learned, ratio, counts := learn(t, hankel.Learn, target("dfa", name, 200, symbols), learners.Examples{})
+			if int(counts.Rounds) > learned.Size()/10 || ratio > 1.02 {
+				t.Errorf("%s, %d symbols: rank %d took %d rounds and %.3f times the floor",
+					name, symbols, learned.Size(), counts.Rounds, ratio)
+			}
+		}
+	}
+}
+
+func TestMemoryIsLinearInTheAlphabet(t *testing.T) {
+	allocated := func(symbols int) uint64 {
+		a := target("dense", "GF(251)", 3, symbols)
+		var before, after runtime.MemStats
+		runtime.ReadMemStats(&before)
+		learn(t, hankel.Learn, a, learners.Examples{})
+		runtime.ReadMemStats(&after)
+		return after.TotalAlloc - before.TotalAlloc
+	}
+	if small, large := allocated(400), allocated(4000); large > 20*small {
+		t.Errorf("ten times the symbols took %d bytes, against %d", large, small)
 	}
 }
 

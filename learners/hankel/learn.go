@@ -47,11 +47,6 @@ func Learn(ctx context.Context, teacher learners.Teacher) (automata.Automaton, e
 	}
 }
 
-// maxMisses is the most probes in a row that may fail before the learner asks
-// for a counterexample. Over GF(2) a probe finds the last dimension of a random
-// target one time in four.
-const maxMisses = 32
-
 // MaxQueries bounds the membership queries of [Learn] in an exact field, on a target of rank r
 // over s symbols, when no counterexample is longer than m:
 //
@@ -91,26 +86,4 @@ func (t *table) refine(ctx context.Context, z *trail) error {
 	}
 	row, column := z.extension(wrong, y)
 	return t.grow(ctx, row, z.states[right], column)
-}
-
-// explore tries single entries just outside H, in a row xa and a column by. One
-// that the hypothesis mispredicts raises the rank. The others are mostly entries
-// that a larger H needs anyway, so only the last misses are wasted, and those
-// are kept to a thirty-second of the table.
-func (t *table) explore(ctx context.Context) error {
-	for misses := 0; misses < min(maxMisses, len(t.frontier)*len(t.rows)/32, len(t.candidates)); misses++ {
-		x, y := t.frontier[misses%len(t.frontier)], t.candidates[misses]
-		column, err := t.vector(ctx, t.rows, []term{y})
-		if err != nil {
-			return err
-		}
-		weight, err := t.weight(ctx, x.term, y)
-		if err == nil && !weight.Equal(t.Field.Dot(x.coefficients, column)) {
-			err, misses = t.grow(ctx, x.term, x.coefficients, y), -1
-		}
-		if err != nil {
-			return err
-		}
-	}
-	return nil
 }

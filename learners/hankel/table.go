@@ -17,13 +17,14 @@ type table struct {
 	// frontier holds those of them that are not rows of H, oldest first.
 	frontier []*solution
 	// candidates holds each symbol followed by each column, unless that is a column.
-	candidates []term
+	candidates []candidate
 }
 
 // A solution writes a word's row, in the columns Y, as a combination of H's rows.
 type solution struct {
 	term
 	coefficients field.Vector
+	changedAt    int // the rank of H when the coefficients last changed
 }
 
 func newTable(m *memo) *table {
@@ -72,7 +73,10 @@ func (t *table) grow(ctx context.Context, x term, coefficients field.Vector, y t
 	}
 	correction := f.AddScaled(f.Unit(r), f.Int(-1), coefficients)
 	for i, s := range t.frontier {
-		s.coefficients = f.AddScaled(s.coefficients, f.Mul(errs[i], scale), correction)
+		if !errs[i].IsZero() {
+			s.coefficients = f.AddScaled(s.coefficients, f.Mul(errs[i], scale), correction)
+			s.changedAt = r + 1
+		}
 	}
 	for j, row := range t.inverse {
 		t.inverse[j] = f.AddScaled(row, f.Neg(f.Mul(f.Dot(row, column), scale)), correction)
@@ -81,26 +85,30 @@ func (t *table) grow(ctx context.Context, x term, coefficients field.Vector, y t
 	if chosen >= 0 {
 		t.frontier = slices.Delete(t.frontier, chosen, chosen+1)
 	}
-	t.rows, t.columns = append(t.rows, x), append(t.columns, y)
+	t.rows = append(t.rows, x)
+	t.columns = append(t.columns, y)
 	return t.extendFrontier(ctx, x, y)
 }
 
 // extendFrontier follows up H's new row x and column y.
 func (t *table) extendFrontier(ctx context.Context, x, y term) error {
 	f, r := t.Field, len(t.rows)
-	t.candidates = slices.DeleteFunc(t.candidates, func(c term) bool { return slices.Equal(t.words[c], t.words[y]) })
+	t.candidates = slices.DeleteFunc(t.candidates, func(c candidate) bool {
+		return slices.Equal(t.words[c.term], t.words[y])
+	})
 	var rows []term
 	for a := range t.Alphabet.Len() {
 		rows = append(rows, t.term(t.words[x], automata.Word{a}))
-		t.candidates = append(t.candidates, t.term(automata.Word{a}, t.words[y]))
+		t.candidates = append(t.candidates, candidate{term: t.term(automata.Word{a}, t.words[y])})
 	}
 	weights, err := t.grid(ctx, rows, t.columns)
 	if err != nil {
 		return err
 	}
 	for i, row := range rows {
-		s := &solution{row, f.Combine(f.Vector(weights[i*r:][:r]...), t.inverse)}
-		t.solved, t.frontier = append(t.solved, s), append(t.frontier, s)
+		s := &solution{term: row, coefficients: f.Combine(f.Vector(weights[i*r:][:r]...), t.inverse), changedAt: r}
+		t.solved = append(t.solved, s)
+		t.frontier = append(t.frontier, s)
 	}
 	return nil
 }
