@@ -1,18 +1,25 @@
 // Package lsharp is Vaandrager, Garhewal, Rot and Wißmann's L#, for DFA, Moore and
-// Mealy machines.
+// Mealy machines. It is built for few queries.
 //
-// It keeps every answer in one tree. Two words are apart if some suffix has
-// different labels after them. The basis is a set of words that are pairwise
-// apart, and the frontier is their extensions by one symbol. A frontier word is
-// identified when it is apart from all basis words but one, and joins the basis
-// when it is apart from all.
+// It keeps every answer in one observation tree. Two words are apart if some suffix,
+// their witness, has different labels after them. The basis is a set of words that are
+// pairwise apart, and the frontier is their extensions by one symbol. A frontier word's
+// candidates are the basis words that it is not apart from. It is isolated if it has
+// none, and identified if it has one.
 //
-// It is built for few queries: it chooses each to tell the most candidates apart.
+// The learner applies the paper's four rules until the teacher accepts a hypothesis:
+//
+//   - R1, promotion: an isolated frontier word joins the basis.
+//   - R2, extension: a frontier word that has not been asked is asked.
+//   - R3, separation: a frontier word with two candidates or more is asked with a suffix
+//     that tells some of them apart.
+//   - R4, equivalence: when all frontier words are identified, they define a hypothesis.
+//     It is checked against the tree and then by the teacher, and a counterexample
+//     isolates a frontier word.
 package lsharp
 
 import (
 	"context"
-	"slices"
 
 	"github.com/nerode/nerode/automata"
 	"github.com/nerode/nerode/learners"
@@ -27,12 +34,7 @@ func Learn(ctx context.Context, teacher learners.Teacher) (automata.Automaton, e
 	if err != nil {
 		return nil, err
 	}
-	t := newTree(session.Alphabet.Len())
-	l := &learner{
-		observer: observer{tree: t, session: session}, plan: planner{tree: t}, h: deterministic.NewHypothesis(t.symbols),
-		arrivals: map[arrival]int{}, witnesses: map[[2]int32]automata.Word{},
-	}
-	err = l.run(ctx)
+	err = newLearner(session).run(ctx)
 	return session.Last(), err
 }
 
@@ -45,181 +47,70 @@ func Learn(ctx context.Context, teacher learners.Teacher) (automata.Automaton, e
 // state that it rules out. Each state costs one analysis, of a word that each earlier
 // query has made at most n symbols longer.
 func MaxQueries(states, symbols, longest int) int {
+	// No word has 2⁶⁴ symbols, so an analysis takes at most 2·64 queries. One more
+	// for each state covers the query of the empty word.
+	const analysisCeiling = 2*64 + 1
 	n, s := states, symbols
-	return 2*s*n*n + 1 + n*deterministic.MaxProbes(longest+n*n*(2*s*n+129))
+	queriesCeiling := n * (2*s*n + analysisCeiling)
+	longestAnalysed := longest + n*queriesCeiling
+	return 2*s*n*n + 1 + n*deterministic.MaxProbes(longestAnalysed)
 }
+
+// A state is a basis word, by its index in the basis and in the hypothesis.
+type state = int32
 
 type learner struct {
 	observer
-	plan  planner
-	h     *deterministic.Hypothesis
-	basis []node
-	// frontier has an entry for each transition.
-	frontier  []frontier
-	fresh     []int // the transitions that have not been looked at
-	arrivals  map[arrival]int
-	witnesses map[[2]int32]automata.Word // of pairs of states
+	planner    planner
+	prior      prior
+	hypothesis *deterministic.Hypothesis
+	basis      []node
+	// frontier has an entry for each transition of the hypothesis.
+	frontier []frontierWord
+	// unvisited lists the transitions that no rule has been applied to.
+	unvisited []int
+	// witnesses holds the witnesses of the pairs of states that have needed one.
+	witnesses map[[2]state]automata.Word
+	// lastConflict is the last counterexample that was found in the tree.
+	lastConflict automata.Word
+	// positions is a buffer that each search for one reuses.
+	positions []position
 }
 
-// A frontier word's candidates are the states that it is not known to be apart
-// from, among the first few that it has been compared with.
-type frontier struct {
-	node       node
-	candidates []int32
+type frontierWord struct {
+	node node
+	// candidates are the states that the word is not known to be apart from, among
+	// the first few, with which it has been compared.
+	candidates []state
 	compared   int
 }
 
+func newLearner(session *deterministic.Session) *learner {
+	t := newTree(session.Alphabet.Len())
+	return &learner{
+		observer:   observer{tree: t, session: session},
+		planner:    newPlanner(t),
+		prior:      newPrior(),
+		hypothesis: deterministic.NewHypothesis(t.symbols),
+		witnesses:  map[[2]state]automata.Word{},
+	}
+}
+
+// run is the paper's main loop. As in its strategic L#, R4 waits until no other rule applies.
 func (l *learner) run(ctx context.Context) error {
-	if _, err := l.observe(ctx, root, nil); err != nil {
+	empty, err := l.outputQuery(ctx, root, nil)
+	if err != nil {
 		return err
 	}
-	l.h.Empty = l.label(root)
-	l.join(root)
+	l.hypothesis.Empty = empty
+	l.addToBasis(root)
 	for {
-		if err := l.identifyAll(ctx); err != nil {
+		if err := l.identifyFrontier(ctx); err != nil { // R1, R2 and R3
 			return err
 		}
-		if wrong := l.conflict(); wrong != root {
-			if err := l.refute(ctx, l.word(wrong)); err != nil {
-				return err
-			}
-			continue
-		}
-		c, err := l.session.Equivalence(ctx, l.h)
-		if l.at = root; c == nil {
-			return err
-		}
-		if err := l.record(c.Word, &c.Value); err != nil {
+		accepted, err := l.checkHypothesis(ctx) // R4
+		if accepted || err != nil {
 			return err
 		}
 	}
-}
-
-// join adds a word to the basis, and its extensions to the frontier.
-func (l *learner) join(n node) {
-	l.basis = append(l.basis, n)
-	for symbol := range l.symbols {
-		l.fresh, l.frontier = append(l.fresh, len(l.frontier)), append(l.frontier, frontier{node: l.extend(n, symbol)})
-	}
-}
-
-func (l *learner) promote(transition int) {
-	l.point(transition, int32(l.h.Next[transition]), -1)
-	l.h.Promote(transition)
-	l.frontier[transition].candidates = nil
-	l.join(l.frontier[transition].node)
-	// The teacher may be inside one of the new words, which then needs no reset.
-	added := l.fresh[len(l.fresh)-l.symbols:]
-	if i := slices.IndexFunc(added, func(t int) bool { return l.isBelow(l.at, l.frontier[t].node) }); i >= 0 {
-		l.fresh[0], added[i] = added[i], l.fresh[0]
-	}
-}
-
-// identifyAll gives every transition a target. It explores new states before it
-// goes back to older transitions, which then need a second look less often.
-func (l *learner) identifyAll(ctx context.Context) error {
-	for old, sweep := 0, len(l.basis); ; {
-		var transition int
-		switch {
-		case len(l.fresh) > 0:
-			transition, l.fresh = l.fresh[0], l.fresh[1:]
-		case old < len(l.frontier):
-			transition, old = old, old+1
-		case sweep < len(l.basis):
-			old, sweep = 0, len(l.basis)
-			continue
-		default:
-			return ctx.Err()
-		}
-		if !l.h.Certain(transition) && l.frontier[transition].compared < len(l.basis) {
-			if err := l.identify(ctx, transition); err != nil {
-				return err
-			}
-		}
-	}
-}
-
-func (l *learner) apart(f, b node) bool {
-	return !l.session.Mealy && l.differ(f, b) || l.apartBelow(f, b)
-}
-
-// identify asks until a transition has one candidate or none.
-func (l *learner) identify(ctx context.Context, transition int) error {
-	f := &l.frontier[transition]
-	if !l.session.Mealy || l.session.Steps || len(l.basis) == 1 { // or else the first experiment shows its label
-		if _, err := l.observe(ctx, f.node, nil); err != nil {
-			return err
-		}
-	}
-	known := len(f.candidates)
-	for ; f.compared < len(l.basis); f.compared++ {
-		if !l.apart(f.node, l.basis[f.compared]) {
-			f.candidates = append(f.candidates, int32(f.compared))
-		}
-	}
-	if known > 0 && len(f.candidates) > known && l.apart(f.node, l.basis[f.candidates[0]]) {
-		f.candidates = f.candidates[1:]
-	}
-	for experiment := l.separate; len(f.candidates) > 1; {
-		before := len(f.candidates)
-		w, err := experiment(ctx, transition)
-		if err != nil {
-			return err
-		}
-		f.candidates = slices.DeleteFunc(f.candidates, func(q int32) bool { return l.apartOn(f.node, l.basis[q], w) })
-		if len(f.candidates) == before {
-			experiment = l.bisect
-		}
-	}
-	if _, err := l.observe(ctx, f.node, nil); err != nil {
-		return err
-	}
-	if l.h.Labels[transition] = l.label(f.node); len(f.candidates) == 0 {
-		l.promote(transition)
-		return ctx.Err()
-	}
-	if cap(f.candidates) > 8 {
-		f.candidates = slices.Clone(f.candidates)
-	}
-	if old := int32(l.h.Next[transition]); old != f.candidates[0] {
-		l.point(transition, old, -1)
-		l.point(transition, f.candidates[0], 1)
-	}
-	return nil
-}
-
-// conflict returns a shortest word in the tree that the hypothesis mislabels, or
-// root if there is none.
-func (l *learner) conflict() (wrong node) {
-	type place struct{ state, depth int32 }
-	places := make([]place, len(l.nodes)) // a parent comes before its children
-	for i, v := range l.nodes[1:] {
-		n, from := node(i+1), places[v.parent]
-		transition := int(from.state)*l.symbols + int(v.symbol)
-		places[n] = place{int32(l.h.Next[transition]), from.depth + 1}
-		if v.label != deterministic.Unknown && v.label != l.h.Labels[transition] && (wrong == root || places[n].depth < places[wrong].depth) {
-			wrong = n
-		}
-	}
-	return wrong
-}
-
-// refute turns a mislabelled word into a frontier word that is apart from its one
-// candidate, and so into a new state.
-func (l *learner) refute(ctx context.Context, w automata.Word) (err error) {
-	jumps, predicted := l.h.Jumps(w), l.h.Label(w)
-	i := slices.IndexFunc(jumps, func(j deterministic.Jump) bool {
-		return l.apart(l.frontier[j.Transition].node, l.basis[l.h.Next[j.Transition]])
-	})
-	culprit := jumps[max(i, 0)]
-	if i < 0 {
-		culprit, err = deterministic.Blame(jumps, func(j deterministic.Jump) (bool, error) {
-			n, err := l.observe(ctx, l.basis[l.h.Next[j.Transition]], j.Suffix)
-			return l.label(n) == predicted, err
-		})
-	}
-	if err == nil {
-		l.promote(culprit.Transition)
-	}
-	return err
 }

@@ -11,51 +11,118 @@ import (
 type observer struct {
 	*tree
 	session *deterministic.Session
-	// at is the last word asked, if the teacher can continue it, and otherwise root.
-	at node
+	// current is the last word asked, if the teacher can continue it, and otherwise missing.
+	current node
+	// Buffers that each query reuses.
+	word   automata.Word
+	labels []deterministic.Label
 }
 
-// observe returns the node of from's word followed by w, with its label known.
-func (o *observer) observe(ctx context.Context, from node, w automata.Word) (node, error) {
-	n := from
-	for _, symbol := range w {
-		n = o.extend(n, symbol)
+// outputQuery is the paper's OutputQuery. It returns the label of from's word followed by w,
+// and leaves that in the tree.
+func (o *observer) outputQuery(ctx context.Context, from node, w automata.Word) (deterministic.Label, error) {
+	if label := o.lookup(from, w); label != deterministic.Unknown {
+		return label, nil
 	}
-	if o.label(n) != deterministic.Unknown || n == root && o.session.Mealy {
-		return n, nil
+	o.word = append(o.appendWord(o.word[:0], from), w...)
+	if len(o.word) == 0 && o.session.Mealy {
+		return deterministic.Unknown, nil
 	}
-	if o.at != root && o.nodes[n].parent == o.at {
-		label, err := o.session.Step(ctx, int(o.nodes[n].symbol))
-		o.nodes[n].label, o.at = label, n
-		return n, err
+	if o.continuesCurrent(o.word) {
+		return o.step(ctx, o.word[len(o.word)-1])
 	}
-	word := o.word(n)
-	v, err := o.session.Ask(ctx, word, nil)
+	value, err := o.session.Ask(ctx, o.word, nil)
 	if err != nil {
-		return n, err
+		return deterministic.Unknown, err
 	}
+	end, err := o.record(o.word, value)
 	if o.session.Steps {
-		o.at = n
+		o.current = end
 	}
-	return n, o.record(word, v)
+	return o.session.Label(value), err
 }
 
-// record adds a word to the tree, with the labels that its value reveals.
-func (o *observer) record(w automata.Word, v *automata.Value) error {
-	set := func(n node, label deterministic.Label) error {
-		if old := o.label(n); old != deterministic.Unknown && old != label {
-			return o.session.Contradiction(o.word(n), old, label)
-		}
-		o.nodes[n].label = label
-		return nil
+// continuesCurrent reports whether w is the teacher's current word and one more symbol.
+func (o *observer) continuesCurrent(w automata.Word) bool {
+	if o.current == missing {
+		return false
 	}
+	n := o.current
+	for i := len(w) - 2; i >= 0; i-- {
+		if n == root || int(o.nodes[n].symbol) != w[i] {
+			return false
+		}
+		n = o.nodes[n].parent
+	}
+	return n == root
+}
+
+// step continues the teacher's current word, which saves a reset.
+func (o *observer) step(ctx context.Context, symbol int) (deterministic.Label, error) {
+	label, err := o.session.Step(ctx, symbol)
+	if err != nil {
+		return deterministic.Unknown, err
+	}
+	o.current = o.extend(o.current, symbol)
+	o.setLabel(o.current, label)
+	return label, nil
+}
+
+// record adds a word to the tree, with the labels that its value reveals. It returns
+// the word's node, or missing if that is shared.
+func (o *observer) record(w automata.Word, value *automata.Value) (node, error) {
+	if len(w) == 0 {
+		return root, o.recordLabel(root, o.session.Label(value))
+	}
+	labels := o.revealedLabels(len(w), value)
 	n := root
 	for i, symbol := range w {
-		if n = o.extend(n, symbol); o.session.Mealy {
-			if err := set(n, o.session.Number(v.Outputs()[i])); err != nil {
-				return err
-			}
+		if len(w)-i >= minSharedTail && o.nodes[n].slots == 0 {
+			o.attachTail(n, w[i:], labels[i:])
+			return missing, nil
+		}
+		n = o.extend(n, symbol)
+		if labels[i] == deterministic.Unknown {
+			continue
+		}
+		if err := o.recordLabel(n, labels[i]); err != nil {
+			return missing, err
 		}
 	}
-	return set(n, o.session.Label(v))
+	return n, nil
+}
+
+// revealedLabels returns what a word's value says of each prefix but the empty one.
+// The slice is valid until the next call.
+func (o *observer) revealedLabels(length int, value *automata.Value) []deterministic.Label {
+	labels := o.labels[:0]
+	if o.session.Mealy {
+		outputs := value.Outputs()
+		for i, output := range outputs {
+			if i > 0 && output == outputs[i-1] { // Long words mostly repeat an output, and this saves hashing it.
+				labels = append(labels, labels[i-1])
+			} else {
+				labels = append(labels, o.session.Number(output))
+			}
+		}
+	} else {
+		for range length - 1 {
+			labels = append(labels, deterministic.Unknown)
+		}
+		labels = append(labels, o.session.Label(value))
+	}
+	o.labels = labels
+	return labels
+}
+
+// recordLabel labels a node, unless the teacher has given it another label before.
+func (o *observer) recordLabel(n node, label deterministic.Label) error {
+	switch old := o.label(n); old {
+	case label:
+	case deterministic.Unknown:
+		o.setLabel(n, label)
+	default:
+		return o.session.Contradiction(o.appendWord(nil, n), old, label)
+	}
+	return nil
 }

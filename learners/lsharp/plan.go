@@ -1,158 +1,113 @@
 package lsharp
 
 import (
-	"iter"
+	"cmp"
 	"slices"
 
 	"github.com/nerode/nerode/automata"
 	"github.com/nerode/nerode/learners/internal/deterministic"
 )
 
-// A planner finds in the tree the inputs that best tell some candidates apart. An
-// experiment is worth the pairs that it tells apart, discounted for each symbol.
+// A planner finds in the tree the suffix that best tells some candidates apart. A suffix's
+// score is the weight of the pairs that it tells apart, discounted for each symbol.
 type planner struct {
 	*tree
-	stack []suspect // the sets being searched
-	work  int       // suspects that the search may still move
+	cache planCache
+	// moves is how many more times the search under way may move a cursor.
+	moves int
+	// Buffers that each search reuses.
+	stack []cursor
+	queue []searchEntry
+	links []link
 }
 
-// A suspect is where a candidate is after the inputs so far, and how likely it is.
-type suspect struct {
-	node
-	odds  float32
-	label deterministic.Label
+// A cursor is where a candidate is in the tree after the symbols so far.
+type cursor struct {
+	node   node
+	label  deterministic.Label
+	weight float32 // how likely the candidate is
 }
 
 const (
+	// discount is what a score keeps for each further symbol, so that a longer suffix must
+	// tell more apart. It was tuned on models of TLS, TCP and MQTT.
 	discount = 0.85
-	// A search is cut short past a few levels and these limits, so that planning never costs
-	// much more than the query saves.
-	maxWork  = 6000
-	maxDepth = 5
+	// baseMoves cuts a search short after some tens of microseconds.
+	baseMoves = 6000
+	// alphabetPasses is how often a search may try every symbol beyond its baseMoves,
+	// so that it gets past the first symbol of a large alphabet.
+	alphabetPasses = 4
 )
 
-// pairs counts the ordered pairs of suspects, each by the odds of its first.
-func pairs(suspects []suspect) (total float64) {
-	for _, s := range suspects {
-		total += float64(s.odds)
+func newPlanner(t *tree) planner { return planner{tree: t, cache: newPlanCache()} }
+
+// plan returns the result of a search from the cursors, or that of an earlier one.
+func (p *planner) plan(cursors []cursor, search func([]cursor) automata.Word) automata.Word {
+	if cached, found := p.cache.take(cursors); found {
+		return cached
 	}
-	return total * float64(len(suspects)-1)
+	allowed := baseMoves + alphabetPasses*len(cursors)*p.symbols
+	p.stack = p.stack[:0]
+	p.moves = allowed
+	found := search(cursors)
+	p.cache.offer(cursors, found, allowed-p.moves)
+	return found
 }
 
-// follow pushes the children of the suspects on a symbol, in order of their labels.
-func (p *planner) follow(suspects []suspect, symbol int) []suspect {
+// follow moves cursors along a symbol, and returns those that stay in the tree, in order
+// of their labels. The result is on the stack.
+func (p *planner) follow(cursors []cursor, symbol int) []cursor {
+	p.moves -= len(cursors)
 	base := len(p.stack)
-	for _, s := range suspects {
-		if s.node = p.child(s.node, symbol); s.node != root {
-			s.label = p.label(s.node)
-			p.stack = append(p.stack, s)
+	sorted := true
+	previous := deterministic.Unknown
+	for _, c := range cursors {
+		child := p.child(c.node, symbol)
+		if child == missing {
+			continue
 		}
+		label := p.label(child)
+		sorted = sorted && previous <= label
+		previous = label
+		p.stack = append(p.stack, cursor{child, label, c.weight})
 	}
-	p.work -= len(suspects)
-	children := p.stack[base:]
-	if byLabel := func(a, b suspect) int { return int(a.label - b.label) }; !slices.IsSortedFunc(children, byLabel) {
-		slices.SortStableFunc(children, byLabel)
+	moved := p.stack[base:]
+	if !sorted {
+		slices.SortStableFunc(moved, func(a, b cursor) int { return cmp.Compare(a.label, b.label) })
 	}
-	return children
+	return moved
 }
 
-// groups yields the runs of suspects with the same label.
-func groups(suspects []suspect) iter.Seq[[]suspect] {
-	return func(yield func([]suspect) bool) {
-		for start, i := 0, 1; i <= len(suspects); i++ {
-			if i == len(suspects) || suspects[i].label != suspects[start].label {
-				if !yield(suspects[start:i]) {
-					return
-				}
-				start = i
-			}
-		}
+// cutGroup cuts cursors, which are in order of their labels, after those with the first label.
+func cutGroup(cursors []cursor) (group, rest []cursor) {
+	end := 1
+	for end < len(cursors) && cursors[end].label == cursors[0].label {
+		end++
 	}
+	return cursors[:end], cursors[end:]
 }
 
-// split returns the pairs that the suspects' labels tell apart, and leave together.
-func split(suspects []suspect) (apart, together float64) {
-	for len(suspects) > 0 && suspects[0].label == deterministic.Unknown {
-		suspects = suspects[1:]
+// pairs counts the ordered pairs of cursors, each by the weight of its first.
+func pairs(cursors []cursor) float64 {
+	total := 0.0
+	for _, c := range cursors {
+		total += float64(c.weight)
 	}
-	if len(suspects) == 0 {
+	return total * float64(len(cursors)-1)
+}
+
+// split counts the pairs that the cursors' labels tell apart, and those with the same label.
+func split(cursors []cursor) (apart, together float64) {
+	for len(cursors) > 0 && cursors[0].label == deterministic.Unknown {
+		cursors = cursors[1:]
+	}
+	if len(cursors) < 2 {
 		return 0, 0
 	}
-	for group := range groups(suspects) {
+	var group []cursor
+	for rest := cursors; len(rest) > 0; {
+		group, rest = cutGroup(rest)
 		together += pairs(group)
 	}
-	return pairs(suspects) - together, together
-}
-
-// word returns the best word for a DFA or a Moore machine, which shows only its last
-// label, or nil if it finds none. It searches breadth first.
-func (p *planner) word(suspects []suspect) (best automata.Word) {
-	type entry struct {
-		suspects       []suspect
-		factor         float64
-		parent, symbol int
-	}
-	// With two labels and even odds, this is the most that n suspects can be worth.
-	ceiling := func(n int) float64 { return float64(n / 2 * ((n + 1) / 2) * 2) }
-	queue, worth, found := []entry{{suspects: suspects, factor: 1}}, 0.0, 0
-	p.stack, p.work = p.stack[:0], maxWork+4*len(suspects)*p.symbols
-	for i := 0; i < len(queue) && p.work > 0; i++ {
-		from := queue[i]
-		for symbol := 0; symbol < p.symbols && from.factor*ceiling(len(from.suspects)) > worth; symbol++ {
-			children := p.follow(from.suspects, symbol)
-			if from.factor*ceiling(len(children)) <= worth {
-				continue
-			}
-			queue = append(queue, entry{children, from.factor * discount, i, symbol})
-			if apart, _ := split(children); from.factor*apart > worth {
-				worth, found = from.factor*apart, len(queue)-1
-			}
-		}
-	}
-	for ; found > 0; found = queue[found].parent {
-		best = append(best, queue[found].symbol)
-	}
-	slices.Reverse(best)
-	return best
-}
-
-// input returns the first symbol of the best adaptive distinguishing sequence for a
-// Mealy machine, in which each further input depends on the outputs so far.
-func (p *planner) input(suspects []suspect) (symbol int, found bool) {
-	p.stack, p.work = p.stack[:0], maxWork+4*len(suspects)*p.symbols
-	symbol, worth := p.adaptive(suspects, maxDepth)
-	return symbol, worth > 0
-}
-
-func (p *planner) adaptive(suspects []suspect, depth int) (best int, bestWorth float64) {
-	base, perfect := len(p.stack), pairs(suspects)
-	for _, deep := range [...]bool{false, true} { // a quick look first, to bound the search
-		for symbol := 0; symbol < p.symbols && bestWorth < perfect && (!deep || depth > 1 && p.work > 0); symbol++ {
-			p.stack = p.stack[:base]
-			children := p.follow(suspects, symbol)
-			worth, open := split(children)
-			for group := range groups(children) {
-				if deep && len(group) > 1 && worth+discount*open > bestWorth {
-					_, further := p.adaptive(group, depth-1)
-					worth, open = worth+discount*further, open-pairs(group)
-				}
-			}
-			if worth > bestWorth {
-				best, bestWorth = symbol, worth
-			}
-		}
-	}
-	p.stack = p.stack[:base]
-	return best, bestWorth
-}
-
-// advance returns the children of the suspects that give this output on a symbol or,
-// if it is Unknown, the likeliest output.
-func (p *planner) advance(suspects []suspect, symbol int, output deterministic.Label) (kept []suspect) {
-	for group := range groups(slices.Clone(p.follow(suspects, symbol))) {
-		if group[0].label == output || output == deterministic.Unknown && (kept == nil || pairs(group) > pairs(kept)) {
-			kept = group
-		}
-	}
-	return kept
+	return pairs(cursors) - together, together
 }

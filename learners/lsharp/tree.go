@@ -7,109 +7,187 @@ import (
 	"github.com/nerode/nerode/learners/internal/deterministic"
 )
 
-// A node is a word in the observation tree.
+// A node is a place in the observation tree. Most nodes stand for one word. Those
+// in a shared tail (see tails.go) stand for many, and can only be read.
 type node int32
 
-// root is the empty word. It is nobody's child, so as a child it means "none".
-const root node = 0
+const (
+	// root is the empty word.
+	root node = 0
+	// missing stands for a word that is not in the tree. The root is nobody's
+	// child, so its number is free for that.
+	missing node = 0
+)
 
-// A tree holds every word asked, and every label known.
+// A tree is the observation tree: every word asked, and every label known.
 type tree struct {
 	symbols int
-	nodes   []vertex
-	// children holds a block of one entry for each symbol, for each node that is
-	// not a leaf. Block 0 is empty.
-	children []node
+	// nodes lists a parent before its children, outside the shared tails.
+	nodes []vertex
+	// edges holds each node's children, as a hash table of its own with linear probing.
+	// So memory follows the number of children, whatever the size of the alphabet.
+	edges []edge
+	tails map[tailKey]node
 }
 
 type vertex struct {
-	label                  deterministic.Label
-	symbol, block          int32
-	parent, first, sibling node
+	label deterministic.Label
+	// below sums up the labels of the node's descendants: it is Unknown if they
+	// have none, their label if they agree, and otherwise mixed.
+	below  deterministic.Label
+	symbol int32 // the last of the node's word
+	parent node
+	// The node's table is edges[table:table+slots]. Slots is zero or a power of two.
+	table, slots int32
+	sharing      sharing
 }
 
+// mixed stands for two labels or more. No word has it.
+const mixed = deterministic.Unknown - 1
+
+// join sums up the labels that x and y sum up.
+func join(x, y deterministic.Label) deterministic.Label {
+	switch {
+	case x == y || y == deterministic.Unknown:
+		return x
+	case x == deterministic.Unknown:
+		return y
+	}
+	return mixed
+}
+
+// blank returns a node without a label or children.
+func blank(parent node, symbol int) vertex {
+	return vertex{label: deterministic.Unknown, below: deterministic.Unknown, symbol: int32(symbol), parent: parent}
+}
+
+// An edge leads to a child. In a free slot, the child is missing.
+type edge struct {
+	symbol int32
+	child  node
+}
+
+// maxProbes is how many slots may hold a symbol's edge. A table doubles when all are taken.
+// Most look-ups are for a missing child and try them all, so they must be few.
+const maxProbes = 2
+
 func newTree(symbols int) *tree {
-	return &tree{symbols, []vertex{{label: deterministic.Unknown}}, make([]node, symbols)}
+	return &tree{
+		symbols: symbols,
+		nodes:   []vertex{blank(root, automata.None)},
+		tails:   map[tailKey]node{},
+	}
 }
 
 func (t *tree) label(n node) deterministic.Label { return t.nodes[n].label }
 
-// child returns n's word followed by a symbol, or root if that is not in the tree.
-func (t *tree) child(n node, symbol int) node { return t.children[int(t.nodes[n].block)+symbol] }
-
-// extend is like child, but adds the node if it is missing.
-func (t *tree) extend(n node, symbol int) node {
-	if c := t.child(n, symbol); c != root {
-		return c
+// setLabel labels a node that is not shared.
+func (t *tree) setLabel(n node, label deterministic.Label) {
+	t.nodes[n].label = label
+	if n != root {
+		t.noteBelow(t.nodes[n].parent, label)
 	}
-	if t.nodes[n].block == 0 {
-		t.nodes[n].block, t.children = int32(len(t.children)), append(t.children, make([]node, t.symbols)...)
-	}
-	c := node(len(t.nodes))
-	t.nodes = append(t.nodes, vertex{label: deterministic.Unknown, symbol: int32(symbol), parent: n, sibling: t.nodes[n].first})
-	t.nodes[n].first, t.children[int(t.nodes[n].block)+symbol] = c, c
-	return c
 }
 
-func (t *tree) word(n node) automata.Word {
-	w := automata.Word{}
+// noteBelow tells n and its ancestors of labels that are now below them.
+func (t *tree) noteBelow(n node, labels deterministic.Label) {
+	for v := &t.nodes[n]; join(v.below, labels) != v.below; v = &t.nodes[v.parent] {
+		v.below = join(v.below, labels)
+	}
+}
+
+// slots returns n's table, free slots included.
+func (t *tree) slots(n node) []edge {
+	v := &t.nodes[n]
+	return t.edges[v.table : v.table+v.slots]
+}
+
+// child returns n's word followed by a symbol, or missing.
+func (t *tree) child(n node, symbol int) node {
+	v := &t.nodes[n]
+	for probe := range min(maxProbes, v.slots) {
+		e := t.edges[v.table+(int32(symbol)+probe)&(v.slots-1)]
+		if e.symbol == int32(symbol) {
+			return e.child
+		}
+	}
+	return missing
+}
+
+// lookup returns the label of from's word followed by w, which may be Unknown.
+func (t *tree) lookup(from node, w automata.Word) deterministic.Label {
+	for _, symbol := range w {
+		from = t.child(from, symbol)
+		if from == missing {
+			return deterministic.Unknown
+		}
+	}
+	return t.label(from)
+}
+
+// extend is like child, but adds the node if it is missing. N must not be shared,
+// and the result is not.
+func (t *tree) extend(n node, symbol int) node {
+	if t.nodes[n].sharing == aboveTail {
+		t.unshareChild(n)
+	}
+	child := t.child(n, symbol)
+	if child == missing {
+		child = t.add(blank(n, symbol))
+		t.link(n, child)
+	}
+	return child
+}
+
+func (t *tree) add(v vertex) node {
+	t.nodes = append(t.nodes, v)
+	return node(len(t.nodes) - 1)
+}
+
+// link puts a new child into n's table.
+func (t *tree) link(n, child node) {
+	symbol := t.nodes[child].symbol
+	for {
+		slots := t.slots(n)
+		for probe := range min(maxProbes, len(slots)) {
+			slot := &slots[(int(symbol)+probe)&(len(slots)-1)]
+			if slot.child == missing {
+				*slot = edge{symbol, child}
+				return
+			}
+		}
+		t.growTable(n)
+	}
+}
+
+// growTable moves n's children to a table of twice the size.
+func (t *tree) growTable(n node) {
+	old := t.slots(n)
+	size := max(2*len(old), 1)
+	t.nodes[n].table = int32(len(t.edges))
+	t.nodes[n].slots = int32(size)
+	t.edges = append(t.edges, make([]edge, size)...)
+	for _, e := range old {
+		if e.child != missing {
+			t.link(n, e.child)
+		}
+	}
+}
+
+// appendWord appends the word of n, which must not be shared.
+func (t *tree) appendWord(w automata.Word, n node) automata.Word {
+	start := len(w)
 	for ; n != root; n = t.nodes[n].parent {
 		w = append(w, int(t.nodes[n].symbol))
 	}
-	slices.Reverse(w)
+	slices.Reverse(w[start:])
 	return w
 }
 
-func (t *tree) differ(a, b node) bool {
-	x, y := t.label(a), t.label(b)
-	return x != y && x != deterministic.Unknown && y != deterministic.Unknown
-}
-
-// apartBelow reports whether some word, not empty, has different labels after a
-// and after b. It is quickest if a has the smaller subtree.
-func (t *tree) apartBelow(a, b node) bool {
-	for c := t.nodes[a].first; c != root; c = t.nodes[c].sibling {
-		if d := t.child(b, int(t.nodes[c].symbol)); d != root && (t.differ(c, d) || t.apartBelow(c, d)) {
-			return true
-		}
-	}
-	return false
-}
-
-// apartOn is like apartBelow, but looks only at the prefixes of w.
-func (t *tree) apartOn(a, b node, w automata.Word) bool {
-	for _, symbol := range w {
-		if a, b = t.child(a, symbol), t.child(b, symbol); a == root || b == root {
-			return false
-		}
-		if t.differ(a, b) {
-			return true
-		}
-	}
-	return false
-}
-
-// isBelow reports whether a's word, which is not empty, is a prefix of n's.
-func (t *tree) isBelow(n, a node) bool {
-	for n > a {
+// isBelow reports whether the word of ancestor is a prefix of n's. Neither may be shared.
+func (t *tree) isBelow(n, ancestor node) bool {
+	for n > ancestor {
 		n = t.nodes[n].parent
 	}
-	return n == a
-}
-
-// witness returns a shortest word on which two nodes are apart below themselves.
-func (t *tree) witness(a, b node) automata.Word {
-	for queue := [][2]node{{a, b}}; len(queue) > 0; queue = queue[1:] {
-		for c := t.nodes[queue[0][0]].first; c != root; c = t.nodes[c].sibling {
-			d := t.child(queue[0][1], int(t.nodes[c].symbol))
-			if d == root {
-				continue
-			}
-			if t.differ(c, d) {
-				return t.word(c)[len(t.word(a)):]
-			}
-			queue = append(queue, [2]node{c, d})
-		}
-	}
-	return nil
+	return n == ancestor
 }

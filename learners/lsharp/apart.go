@@ -1,0 +1,106 @@
+package lsharp
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/nerode/nerode/automata"
+	"github.com/nerode/nerode/learners/internal/deterministic"
+)
+
+// differ reports whether two labels are known and not the same.
+func differ(x, y deterministic.Label) bool {
+	return x != y && x != deterministic.Unknown && y != deterministic.Unknown
+}
+
+// mayBeApart is a quick test that apartBelow must pass. It fails for a shared tail and
+// itself, and for subtrees with only one label between them, which are most of a lock's.
+func (t *tree) mayBeApart(a, b node) bool {
+	x, y := t.nodes[a].below, t.nodes[b].below
+	return a != b && (differ(x, y) || x == mixed && y == mixed)
+}
+
+// apartBelow reports whether some word, not empty, has different labels after a
+// and after b. It is quickest if a has the smaller subtree.
+func (t *tree) apartBelow(a, b node) bool {
+	// A path without branches is followed in a loop, which is quicker than recursion.
+	for t.nodes[a].slots == 1 && t.mayBeApart(a, b) {
+		only := t.edges[t.nodes[a].table]
+		a = only.child
+		b = t.child(b, int(only.symbol))
+		if b == missing {
+			return false
+		}
+		if differ(t.label(a), t.label(b)) {
+			return true
+		}
+	}
+	if !t.mayBeApart(a, b) {
+		return false
+	}
+	for _, e := range t.slots(a) {
+		if e.child == missing {
+			continue
+		}
+		other := t.child(b, int(e.symbol))
+		if other != missing && (differ(t.label(e.child), t.label(other)) || t.apartBelow(e.child, other)) {
+			return true
+		}
+	}
+	return false
+}
+
+// apartOn is like apartBelow, but looks only at the prefixes of w.
+func (t *tree) apartOn(a, b node, w automata.Word) bool {
+	for _, symbol := range w {
+		a = t.child(a, symbol)
+		b = t.child(b, symbol)
+		if a == missing || b == missing || a == b {
+			return false
+		}
+		if differ(t.label(a), t.label(b)) {
+			return true
+		}
+	}
+	return false
+}
+
+// A link is the last symbol of a word in a breadth-first search, and the index of the word before it.
+type link struct{ previous, symbol int32 }
+
+// spell returns the word that ends with links[last]. Index 0 is the empty word.
+func spell(links []link, last int) automata.Word {
+	var w automata.Word
+	for i := last; i > 0; i = int(links[i].previous) {
+		w = append(w, int(links[i].symbol))
+	}
+	slices.Reverse(w)
+	return w
+}
+
+// witness returns a shortest word, not empty, that has different labels after a and
+// after b, or nil. Among equals it prefers what was added to the tree last.
+func (t *tree) witness(a, b node) automata.Word {
+	queue := [][2]node{{a, b}}
+	links := []link{{}}
+	var children []edge
+	for i := 0; i < len(queue); i++ {
+		if !t.mayBeApart(queue[i][0], queue[i][1]) {
+			continue
+		}
+		children = append(children[:0], t.slots(queue[i][0])...)
+		slices.SortFunc(children, func(x, y edge) int { return cmp.Compare(y.child, x.child) })
+		for _, e := range children {
+			other := t.child(queue[i][1], int(e.symbol))
+			if e.child == missing || other == missing {
+				continue
+			}
+			queue = append(queue, [2]node{e.child, other})
+			links = append(links, link{int32(i), e.symbol})
+			if differ(t.label(e.child), t.label(other)) {
+				return spell(links, len(links)-1)
+			}
+		}
+	}
+	return nil
+}
