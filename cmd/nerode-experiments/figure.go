@@ -52,7 +52,9 @@ func (f figure) save(folder string) error {
 }
 
 // figureNames are those of all figures, so that their files can be checked before the work.
-var figureNames = []string{"figure1", "figure2", "figure3", "figure4", "recovery", "walks"}
+var figureNames = []string{
+	"figure1", "figure2", "figure3", "figure4", "rank-n", "rank-s", "corollary-n", "corollary-s", "recovery", "walks",
+}
 
 // prepareFolder makes the folder, and checks that every figure can be saved in it.
 func prepareFolder(folder string) error {
@@ -79,7 +81,8 @@ func roundTicks(low, high float64) (ticks []plot.Tick) {
 }
 
 func (f figure) draw(out io.Writer) error {
-	p, plain := plot.New(), strings.NewReplacer("₁", "1", "₂", "2", "‖", "||") // for the plot's font
+	p := plot.New()
+	plain := strings.NewReplacer("₁", "1", "₂", "2", "‖", "||") // for the plot's font
 	p.Title.Text, p.X.Label.Text = f.title, f.columns[0]
 	p.X.Scale, p.X.Tick.Marker = plot.LogScale{}, plot.TickerFunc(roundTicks)
 	if !f.linear {
@@ -103,10 +106,13 @@ func (f figure) draw(out io.Writer) error {
 		p.Legend.Add(plain.Replace(f.columns[column]), line, marks)
 	}
 	// Leave room for the legend above the curves.
-	if p.Legend.Top = true; f.linear {
+	p.Legend.Top = true
+	if f.linear {
+		p.Y.Min = 0
 		p.Y.Max *= 1.2
 	} else {
-		p.Y.Min, p.Y.Max = p.Y.Min/1.1, p.Y.Max*1.1*math.Pow(p.Y.Max/p.Y.Min, 0.09*float64(len(f.columns)-1))
+		p.Y.Max *= 1.1 * math.Pow(p.Y.Max/p.Y.Min, 0.09*float64(len(f.columns)-1))
+		p.Y.Min /= 1.1
 	}
 	image, err := p.WriterTo(14*vg.Centimeter, 10*vg.Centimeter, "png")
 	if err == nil {

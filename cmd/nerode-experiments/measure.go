@@ -2,16 +2,12 @@ package main
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"math"
 	"math/rand/v2"
 	"slices"
-	"sort"
 	"strconv"
 	"time"
-
-	"gonum.org/v1/gonum/stat"
 
 	"github.com/nerode/nerode/automata"
 	"github.com/nerode/nerode/automata/walk"
@@ -28,10 +24,13 @@ type experiment struct {
 
 // sample measures some quantities on each of the runs' uniform DFAs, and returns
 // each quantity's values in order of size.
-func (e *experiment) sample(n, s int, measure func(*automata.Machine) ([]float64, error)) (columns [][]float64, err error) {
+func (e *experiment) sample(n, s int, measure func(*automata.Machine) ([]float64, error)) ([][]float64, error) {
 	start := time.Now()
+	var columns [][]float64
 	for run := range e.runs {
-		m, err := automata.RandomMachine(rand.New(rand.NewPCG(e.seed, uint64(run<<32|n<<8|s))), automata.DFA, automata.Letters(s), n, 0)
+		stream := uint64(run)<<32 | uint64(n)<<8 | uint64(s)
+		random := rand.New(rand.NewPCG(e.seed, stream))
+		m, err := automata.RandomMachine(random, automata.DFA, automata.Letters(s), n, 0)
 		if err != nil {
 			return nil, err
 		}
@@ -53,43 +52,35 @@ func (e *experiment) sample(n, s int, measure func(*automata.Machine) ([]float64
 
 func median(sorted []float64) float64 { return (sorted[(len(sorted)-1)/2] + sorted[len(sorted)/2]) / 2 }
 
-// learn runs a learner with uniform noise at a multiple of the paper's τ.
-func (e *experiment) learn(ctx context.Context, learner learners.StatisticalLearner, m *automata.Machine, factor float64) (*learners.Recovery, error) {
-	tolerance := min(1, factor*statistical.PaperTolerance(m.Size(), m.Alphabet().Len()))
-	oracle, err := statistical.Simulate(ctx, m, statistical.Settings{Tolerance: tolerance, Seed: e.seed})
+// learn runs a learner against an oracle with uniform noise of this tolerance.
+func (e *experiment) learn(
+	ctx context.Context, learner learners.StatisticalLearner, m *automata.Machine, tolerance float64,
+) (*learners.Recovery, error) {
+	oracle, err := statistical.Simulate(ctx, m, statistical.Settings{Tolerance: min(1, tolerance), Seed: e.seed})
 	if err != nil {
 		return nil, err
 	}
 	return learner(ctx, oracle)
 }
 
-// errorAndNorm returns the medians of max |z − ẑ| at the paper's τ, and of ‖P†‖∞,
-// which comes from a run without noise.
-func (e *experiment) errorAndNorm(ctx context.Context, n, s int) (worst, norm float64, err error) {
-	columns, err := e.sample(n, s, func(m *automata.Machine) ([]float64, error) {
-		noisy, err := e.learn(ctx, statistical.LeastSquares, m, 1)
-		if err != nil {
-			return nil, err
-		}
-		exact, err := e.learn(ctx, statistical.LeastSquares, m, 0)
-		if err != nil {
-			return nil, err
-		}
-		return []float64{maxError(m, noisy.Fit), exact.Fit.InverseNorm}, nil
-	})
+// inverseNorm returns ‖P†‖∞, from a run without noise. It is +Inf if P lacks full rank.
+func (e *experiment) inverseNorm(ctx context.Context, m *automata.Machine) (float64, error) {
+	exact, err := e.learn(ctx, statistical.LeastSquares, m, 0)
 	if err != nil {
-		return 0, 0, err
+		return 0, err
 	}
-	return median(columns[0]), median(columns[1]), nil
+	return exact.Fit.InverseNorm, nil
 }
 
+// maxError returns max |z − ẑ| over the states that the learner kept, or +Inf if it found no solution.
 func maxError(m *automata.Machine, fit *learners.Fit) (worst float64) {
 	if fit == nil || !fit.FullRank {
 		return math.Inf(1)
 	}
+	k := len(fit.States)
 	for symbol, solution := range fit.Solution {
 		for i, z := range solution {
-			if k := len(fit.States); m.Next(fit.States[i/k], symbol) == fit.States[i%k] {
+			if m.Next(fit.States[i/k], symbol) == fit.States[i%k] {
 				z--
 			}
 			worst = max(worst, math.Abs(z))
@@ -98,112 +89,79 @@ func maxError(m *automata.Machine, fit *learners.Fit) (worst float64) {
 	return worst
 }
 
-func (e *experiment) againstStates(ctx context.Context) ([]figure, error) {
-	return e.paperFigures(ctx, 1, "n", "s = 2", e.states, func(n int) (int, int) { return n, 2 })
-}
-
-func (e *experiment) againstSymbols(ctx context.Context) ([]figure, error) {
-	return e.paperFigures(ctx, 2, "s", fmt.Sprint("n = ", e.fixed), e.symbols, func(s int) (int, int) { return e.fixed, s })
-}
-
-// paperFigures returns a figure of errors and one of norms, numbered as in the paper.
-// The paper gives only the order of its curve for the error, so that starts at our
-// first point.
-func (e *experiment) paperFigures(ctx context.Context, number int, x, fixed string, values []int, size func(int) (n, s int)) ([]figure, error) {
-	errs := figure{name: fmt.Sprint("figure", number), title: "Maximum absolute error, " + fixed, columns: []string{x, "least squares", "c·" + x + "^−0.3"}}
-	norms := figure{name: fmt.Sprint("figure", number+2), title: "Infinity norm of the pseudoinverse of P, " + fixed, columns: []string{x, "measured", "n·s·log s"}}
-	for _, value := range values {
-		n, s := size(value)
-		worst, norm, err := e.errorAndNorm(ctx, n, s)
-		if err != nil {
-			return nil, err
+// recurrentStates returns the states that a long walk can be in, which are the columns of P.
+func recurrentStates(ctx context.Context, m *automata.Machine) ([]int, error) {
+	phi, err := walk.Limit(ctx, m, m.Start())
+	var states []int
+	for q, share := range phi {
+		if share > 0 {
+			states = append(states, q)
 		}
-		reference := worst
-		if len(errs.rows) > 0 {
-			reference = errs.rows[0][1] * math.Pow(float64(value)/errs.rows[0][0], -0.3)
-		}
-		errs.rows = append(errs.rows, []float64{float64(value), worst, reference})
-		norms.rows = append(norms.rows, []float64{float64(value), norm, float64(n*s) * math.Log(float64(s))})
 	}
-	return []figure{errs, norms}, nil
+	return states, err
 }
 
-// isExact is 1 if a recovery has the whole of the target's closed component.
-func isExact(ctx context.Context, target *automata.Machine, r *learners.Recovery) float64 {
-	phi, err := walk.Limit(ctx, target, target.Start())
-	recurrent := slices.DeleteFunc(phi, func(p float64) bool { return p == 0 })
-	if m := r.Machine; err == nil && m.IsComplete() && m.Size() == len(recurrent) {
-		for i := range m.Size() * m.Alphabet().Len() {
-			q, _ := strconv.Atoi(m.Name(i % m.Size()))
-			if symbol := i / m.Size(); m.Name(m.Next(i%m.Size(), symbol)) != target.Name(target.Next(q, symbol)) {
-				return 0
+// isExact reports whether a recovery is the whole of the target's closed component.
+func isExact(ctx context.Context, target *automata.Machine, r *learners.Recovery) (bool, error) {
+	recurrent, err := recurrentStates(ctx, target)
+	m := r.Machine
+	if err != nil || !m.IsComplete() || m.Size() != len(recurrent) {
+		return false, err
+	}
+	for i := range m.Size() {
+		q, err := strconv.Atoi(m.Name(i)) // a random machine's states are named by their numbers
+		if err != nil {
+			return false, err
+		}
+		for symbol := range m.Alphabet().Len() {
+			if m.Name(m.Next(i, symbol)) != target.Name(target.Next(q, symbol)) {
+				return false, nil
 			}
 		}
+	}
+	return true, nil
+}
+
+// indicator is 1 or 0, so that its mean over the runs is a share.
+func indicator(holds bool) float64 {
+	if holds {
 		return 1
 	}
 	return 0
 }
 
-func (e *experiment) againstNoise(ctx context.Context) ([]figure, error) {
-	f := figure{name: "recovery", title: fmt.Sprintf("Share of exact recoveries, n = %d, s = 2", e.fixed), columns: []string{"τ as a multiple of the paper's", "least squares", "sieve"}, linear: true}
-	for _, factor := range []float64{0.01, 0.03, 0.1, 0.3, 1, 3, 10, 30, 100, 300, 1000} {
-		columns, err := e.sample(e.fixed, 2, func(m *automata.Machine) ([]float64, error) {
-			solved, err := e.learn(ctx, statistical.LeastSquares, m, factor)
-			sieved, otherErr := e.learn(ctx, statistical.Sieve{}.Learn, m, factor)
-			if err = errors.Join(err, otherErr); err != nil {
-				return nil, err
-			}
-			return []float64{isExact(ctx, m, solved), isExact(ctx, m, sieved)}, nil
-		})
-		if err != nil {
-			return nil, err
-		}
-		f.rows = append(f.rows, []float64{factor, stat.Mean(columns[0], nil), stat.Mean(columns[1], nil)})
-	}
-	return []figure{f}, nil
+// A sweep varies n or s, and holds the other fixed.
+type sweep struct {
+	variable, fixed string
+	values          []int
+	size            func(value int) (n, s int)
+	// errorFigure and normFigure are the names of the paper's figures for this sweep.
+	errorFigure, normFigure string
 }
 
-// walks measures the claims whose constants the paper leaves open: the diameter of
-// Theorem 4, the convergence of Theorem 1 and Corollary 1, and ‖z‖₁ in Corollary 2.
-func (e *experiment) walks(ctx context.Context) ([]figure, error) {
-	f := figure{name: "walks", title: "Random walks, s = 2", columns: []string{"n", "diameter / log₂ n", "steps to χ² ≤ 1/e", "the same, minimised", "largest ‖z‖₁", "log ns / log log ns"}}
-	for _, n := range slices.DeleteFunc(slices.Clone(e.states), func(n int) bool { return n&(n-1) != 0 || n > 512 }) {
-		columns, err := e.sample(n, 2, func(m *automata.Machine) ([]float64, error) {
-			minimal, err := automata.Minimize(ctx, m)
-			if err != nil {
-				return nil, err
-			}
-			diameter, steps, err := converge(ctx, m)
-			_, minimalSteps, otherErr := converge(ctx, minimal.(*automata.Machine))
-			sources := make([]float64, 2*n)
-			for i := range sources {
-				sources[m.Next(i/2, i%2)*2+i%2]++
-			}
-			return []float64{diameter / math.Log2(float64(n)), steps, minimalSteps, slices.Max(sources)}, errors.Join(err, otherErr)
-		})
-		if err != nil {
-			return nil, err
-		}
-		ns := math.Log(float64(2 * n))
-		f.rows = append(f.rows, []float64{float64(n), median(columns[0]), median(columns[1]), median(columns[2]), median(columns[3]), ns / math.Log(ns)})
-	}
-	return []figure{f}, nil
+func (e *experiment) sweeps() []sweep {
+	return []sweep{{
+		variable: "n", fixed: "s = 2", values: e.states,
+		size:        func(n int) (int, int) { return n, 2 },
+		errorFigure: "figure1", normFigure: "figure3",
+	}, {
+		variable: "s", fixed: fmt.Sprint("n = ", e.fixed), values: e.symbols,
+		size:        func(s int) (int, int) { return e.fixed, s },
+		errorFigure: "figure2", normFigure: "figure4",
+	}}
 }
 
-// converge returns the diameter of the first closed component, and the steps after
-// which its χ² distance is at most 1/e.
-func converge(ctx context.Context, m *automata.Machine) (diameter, steps float64, err error) {
-	components, err := walk.Components(m)
-	if err != nil {
-		return 0, 0, err
+// alongSweeps measures some figures against n, and the same against s. With an error it returns those finished.
+func (e *experiment) alongSweeps(
+	ctx context.Context, measure func(context.Context, sweep) ([]figure, error),
+) ([]figure, error) {
+	var all []figure
+	for _, along := range e.sweeps() {
+		figures, err := measure(ctx, along)
+		if err != nil {
+			return all, err
+		}
+		all = append(all, figures...)
 	}
-	chain, err := components[0].Chain(ctx)
-	if err != nil {
-		return 0, 0, err
-	}
-	longest, err := components[0].Diameter(ctx)
-	return float64(longest), float64(sort.Search(256, func(t int) bool {
-		d, _ := chain.Distances(ctx, t)
-		return d.ChiSquare <= 1/math.E
-	})), err
+	return all, nil
 }

@@ -7,10 +7,11 @@ import (
 )
 
 // PaperTolerance returns the τ of the paper's experiments on n states and s
-// symbols: log log ns / (ns · log ns · log₂ s). Where that is not positive, n and
-// s count as at least 2.
+// symbols: log log ns / (ns · log ns · log₂ s), where log is taken to be natural.
+// Where that is not positive, n and s count as at least 2.
 func PaperTolerance(n, s int) float64 {
-	if s = max(s, 2); n*s < 3 {
+	s = max(s, 2)
+	if n*s < 3 { // log log ns is positive only above e
 		n = 2
 	}
 	ns := float64(n * s)
@@ -33,7 +34,8 @@ func Depth(n, s int) int {
 // Suffixes lists the words up to [Depth], so that word i followed by symbol a is
 // word i·s + a + 1.
 func Suffixes(n, s int) []automata.Word {
-	suffixes, depth := []automata.Word{{}}, Depth(n, s)
+	suffixes := []automata.Word{{}}
+	depth := Depth(n, s)
 	for i := 0; i < len(suffixes) && len(suffixes[i]) < depth; i++ {
 		for symbol := range s {
 			suffixes = append(suffixes, extended(suffixes[i:i+1], symbol)...)
@@ -42,6 +44,7 @@ func Suffixes(n, s int) []automata.Word {
 	return suffixes
 }
 
+// countSuffixes returns the number of [Suffixes], as a float because it can overflow an int.
 func countSuffixes(n, s int) float64 {
 	count := 1.0
 	for range Depth(n, s) {
