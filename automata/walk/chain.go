@@ -55,13 +55,7 @@ func (c *Chain) step(next, power *mat.Dense) {
 	c.edges(func(u, v int, chance float64) { floats.AddScaled(next.RawRowView(u), chance, power.RawRowView(v)) })
 }
 
-func (c *Chain) identity() *mat.Dense {
-	m := mat.NewDense(c.size, c.size, nil)
-	for u := range c.size {
-		m.Set(u, u, 1)
-	}
-	return m
-}
+func (c *Chain) identity() *mat.Dense { return c.starts(c.size) }
 
 // square returns m², with rows that sum to 1, so that rounding cannot build up.
 func square(m *mat.Dense) *mat.Dense {
@@ -114,40 +108,6 @@ func (c *Chain) power(ctx context.Context, t int) (power *mat.Dense, err error) 
 		power, spare = spare, power
 	}
 	return power, ctx.Err()
-}
-
-// MixingTime returns the first t at which the total-variation distance is at most
-// epsilon. It fails on a periodic walk, and past 2^30 steps.
-func (c *Chain) MixingTime(ctx context.Context, epsilon float64) (int, error) {
-	mixed := func(power *mat.Dense) bool { return c.measure(power).TotalVariation <= epsilon }
-	if period := (Component{graph: c.graph}).Period(); period > 1 && c.pause == 0 {
-		return 0, fmt.Errorf("a walk of period %d never mixes", period)
-	}
-	power, spare := c.identity(), c.identity()
-	for t := range c.singleSteps() {
-		if mixed(power) || ctx.Err() != nil {
-			return t, ctx.Err()
-		}
-		c.step(spare, power)
-		power, spare = spare, power
-	}
-	// The distance never rises, so search by doubling.
-	c.step(spare, c.identity())
-	doublings := []*mat.Dense{spare}
-	for last := spare; !mixed(last); doublings = append(doublings, last) {
-		if len(doublings) > 30 || ctx.Err() != nil {
-			return 0, errors.Join(ctx.Err(), errors.New("the walk has not mixed after 2^30 steps"))
-		}
-		last = square(last)
-	}
-	t, power := 0, c.identity()
-	for k, doubling := range slices.Backward(doublings) {
-		var longer mat.Dense
-		if longer.Mul(power, doubling); !mixed(&longer) {
-			t, power = t+1<<k, &longer
-		}
-	}
-	return t + 1, ctx.Err()
 }
 
 // Laplacian returns Chung's I − (Φ^½ P Φ^−½ + Φ^−½ Pᵀ Φ^½)/2.

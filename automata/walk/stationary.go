@@ -17,6 +17,9 @@ const (
 	alwaysEliminate = 256           // states, up to which elimination is cheap
 	maxEliminate    = 4096          // states, at which its matrix takes 128 MB
 	maxIterated     = math.MaxInt32 // transitions followed in all
+	// minIterated is the lightest weight of which iteration, whose error is absolute
+	// and about 1e-15, still finds four digits.
+	minIterated = 1e-11
 )
 
 func normalise(p []float64) { floats.Scale(1/floats.SumCompensated(p), p) }
@@ -30,7 +33,7 @@ func (g graph) stationary(ctx context.Context) ([]float64, error) {
 		return g.iterate(ctx, max(300, maxIterated/len(g.next)))
 	}
 	phi, err := g.iterate(ctx, 1000)
-	if errors.Is(err, ErrSlow) {
+	if errors.Is(err, ErrSlow) || err == nil && slices.Min(phi) < minIterated {
 		return g.eliminate(ctx)
 	}
 	return phi, err
