@@ -47,43 +47,96 @@ func (a *Weighted) SpanningWords(ctx context.Context) (words []Word, err error) 
 	return words, err
 }
 
+// spanningVectors offers isNew the initial vector, and then the successors of each
+// vector that it accepts. It returns those accepted.
+func (a *Weighted) spanningVectors(ctx context.Context, isNew func(field.Vector) bool) ([]field.Vector, error) {
+	var vectors []field.Vector
+	visit := func(_ func() Word, v field.Vector) (keep, more bool) {
+		keep = isNew(v)
+		if keep {
+			vectors = append(vectors, v)
+		}
+		return keep, true
+	}
+	err := explore(ctx, a.w.Alphabet.Len(), a.w.Initial, a.step, visit)
+	return vectors, err
+}
+
+// coordinates returns the vectors of the spanning words. In their terms it writes
+// the initial vector, and then the successor of each of them by each symbol.
+func (a *Weighted) coordinates(ctx context.Context) (states, rows []field.Vector, err error) {
+	if a.w.Field == field.Q() {
+		sketch := field.NewSketch(a.w.Field)
+		states, err = a.spanningVectors(ctx, sketch.Add)
+		if err != nil {
+			return nil, nil, err
+		}
+		if rows := sketch.Solve(ctx); rows != nil {
+			return states, rows, nil
+		}
+	}
+	basis := field.NewBasis(a.w.Field, a.Size())
+	states, err = a.spanningVectors(ctx, func(v field.Vector) bool {
+		row, added := basis.Express(v)
+		rows = append(rows, row)
+		return added
+	})
+	return states, rows, err
+}
+
 // reachable returns the automaton whose states are the vectors of the spanning
 // words.
 func (a *Weighted) reachable(ctx context.Context) (*Weighted, error) {
-	f, symbols := a.w.Field, a.w.Alphabet.Len()
-	basis := field.NewBasis(f, a.Size())
-	var (
-		rows  []field.Vector // the initial vector, and then each state's row for each symbol
-		final []field.Element
-	)
-	err := explore(ctx, symbols, a.w.Initial, a.step, func(_ func() Word, v field.Vector) (keep, more bool) {
-		row, added := basis.Express(v)
-		if rows = append(rows, row); added {
-			final = append(final, a.weigh(v))
-		}
-		return added, true
-	})
-	w := Weights{Field: f, Alphabet: a.w.Alphabet, Dimension: len(final), Initial: rows[0], Final: f.Vector(final...), Matrices: make([][]field.Vector, symbols)}
-	for i, row := range rows[1:] {
-		w.Matrices[i%symbols] = append(w.Matrices[i%symbols], row)
+	states, rows, err := a.coordinates(ctx)
+	if err != nil {
+		return nil, err
 	}
-	return &Weighted{w}, err
+	final := make([]field.Element, len(states))
+	for i, v := range states {
+		final[i] = a.weigh(v)
+	}
+	symbols := a.w.Alphabet.Len()
+	matrices := make([][]field.Vector, symbols)
+	for i, row := range rows[1:] {
+		matrices[i%symbols] = append(matrices[i%symbols], row)
+	}
+	return &Weighted{Weights{
+		Field: a.w.Field, Alphabet: a.w.Alphabet, Dimension: len(states),
+		Initial: rows[0], Matrices: matrices, Final: a.w.Field.Vector(final...),
+	}}, nil
+}
+
+// surelySpans reports true only if the vectors of all words span the whole space.
+func (a *Weighted) surelySpans(ctx context.Context) (bool, error) {
+	sketch := field.NewSketch(a.w.Field)
+	rank := 0
+	visit := func(_ func() Word, v field.Vector) (keep, more bool) {
+		keep = sketch.Add(v)
+		if keep {
+			rank++
+		}
+		return keep, rank < a.Size()
+	}
+	err := explore(ctx, a.w.Alphabet.Len(), a.w.Initial, a.step, visit)
+	return rank == a.Size(), err
 }
 
 // minimize is Schützenberger's reduction: first drop what no suffix can see, and
 // then what no prefix can reach.
 func (a *Weighted) minimize(ctx context.Context) (*Weighted, error) {
 	reversed := a.Reverse()
-	suffixes, err := reversed.SpanningWords(ctx)
-	if err == nil && len(suffixes) < a.Size() {
-		if reversed, err = reversed.reachable(ctx); err == nil {
-			a = reversed.Reverse()
-		}
-	}
+	allSeen, err := reversed.surelySpans(ctx)
 	if err != nil {
 		return nil, err
 	}
-	return a.reachable(ctx)
+	if allSeen {
+		return a.reachable(ctx)
+	}
+	seen, err := reversed.reachable(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return seen.Reverse().reachable(ctx)
 }
 
 // distinguish is Tzeng's test. If the automata agree on words whose pairs of

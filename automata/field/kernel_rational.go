@@ -22,6 +22,37 @@ func (r *ratio) at(i int) Element {
 	return fraction(&r.numerators[i], r.denominator)
 }
 
+// longDenominator is the length in bits from which a greatest common divisor costs
+// clearly more than a product and a division.
+const longDenominator = 1024
+
+// elements returns the first n entries, for one long greatest common divisor in
+// all. What a numerator shares with the denominator, the product of the numerators
+// shares too, and that common factor is usually short.
+func (r *ratio) elements(n int) []Element {
+	numerators := r.numerators[:min(n, len(r.numerators))]
+	shared := big.NewInt(1)
+	for i := range numerators {
+		if numerators[i].Sign() != 0 {
+			shared.Rem(shared.Mul(shared, &numerators[i]), r.denominator)
+		}
+	}
+	shared.GCD(nil, nil, shared, r.denominator)
+	elements := make([]Element, n)
+	var factor big.Int
+	for i := range numerators {
+		if numerators[i].Sign() == 0 {
+			continue
+		}
+		factor.GCD(nil, nil, &numerators[i], shared)
+		x := big.NewRat(1, 1) // Num and Denom are references, and unlike SetFrac reduce nothing
+		x.Num().Quo(&numerators[i], &factor)
+		x.Denom().Quo(r.denominator, &factor)
+		elements[i] = rational(x)
+	}
+	return elements
+}
+
 func fraction(numerator, denominator *big.Int) Element {
 	if numerator.Sign() == 0 || isOne(denominator) && numerator.IsInt64() {
 		return Element{n: numerator.Int64()}

@@ -143,8 +143,12 @@ func (v Vector) At(i int) Element {
 	return Element{}
 }
 
-// Elements returns the first n entries.
+// Elements returns the first n entries. On long fractions it is several times
+// faster than At for each.
 func (v Vector) Elements(n int) []Element {
+	if v.ratio != nil && v.ratio.denominator.BitLen() >= longDenominator {
+		return v.ratio.elements(n)
+	}
 	elements := make([]Element, n)
 	for i := range elements {
 		elements[i] = v.At(i)

@@ -132,8 +132,8 @@ func (i *info) describeMachine(m *automata.Machine) {
 func (i *info) describeWeighted(a *automata.Weighted) {
 	i.Field = a.Field().String()
 	for _, row := range slices.Concat(a.Weights().Matrices...) {
-		for j := range row.Len() {
-			if !row.At(j).IsZero() {
+		for _, weight := range row.Elements(row.Len()) {
+			if !weight.IsZero() {
 				i.Transitions++
 			}
 		}
