@@ -45,6 +45,9 @@ type Options struct {
 // and then learns from those too. If the context ends, it returns the best so far, with the error.
 func Refine(ctx context.Context, split corpus.Split, estimate *spectral.Estimate, o Options) (*corpus.Fit, error) {
 	c := &climb{Options: o, rng: rand.New(rand.NewPCG(o.Seed, 1))}
+	if size := split.Training.Size(); size > maxClimbWords {
+		split.Training, _ = split.Training.Draw(c.rng, maxClimbWords/float64(size))
+	}
 	c.counts = start(c.rng, estimate, split.Training)
 	c.onBatches(ctx, split.Training)
 	likelihood := c.untilBest(ctx, split)
@@ -57,6 +60,10 @@ func Refine(ctx context.Context, split corpus.Split, estimate *spectral.Estimate
 	}
 	return &corpus.Fit{Automaton: a, LogLikelihood: likelihood}, ctx.Err()
 }
+
+// maxClimbWords show the structure about as well as more would. Only the final steps, which
+// settle the weights, take all the words.
+const maxClimbWords = 100_000
 
 // A climb holds the expected counts, from which the weights follow.
 type climb struct {
