@@ -19,7 +19,7 @@ func (l *learner) checkHypothesis(ctx context.Context) (accepted bool, err error
 			return err == nil, err
 		}
 		l.current = missing // The teacher may have run words of its own.
-		if _, err := l.record(counterexample.Word, &counterexample.Value); err != nil {
+		if _, err := l.record(root, counterexample.Word, &counterexample.Value); err != nil {
 			return false, err
 		}
 		conflict = l.checkConsistency()
@@ -50,8 +50,7 @@ func (l *learner) shortestConflict() automata.Word {
 	var conflict automata.Word
 	shortest := int32(math.MaxInt32)
 	l.positions = slices.Grow(l.positions[:0], len(l.nodes))[:len(l.nodes)]
-	positions := l.positions
-	positions[root] = position{}
+	clear(l.positions)
 	for i := range l.nodes {
 		n := node(i)
 		v := &l.nodes[n]
@@ -59,15 +58,15 @@ func (l *learner) shortestConflict() automata.Word {
 			continue
 		}
 		if n != root {
-			after, wrong := l.predict(positions[v.parent], v)
-			positions[n] = after
+			after, wrong := l.predict(l.positions[v.parent], v)
+			l.positions[n] = after
 			if wrong && after.length < shortest {
 				conflict = l.appendWord(nil, n)
 				shortest = after.length
 			}
 		}
 		if v.sharing == aboveTail {
-			if found := l.conflictInTail(n, positions[n], shortest); found != nil {
+			if found := l.conflictInTail(n, shortest); found != nil {
 				conflict = found
 				shortest = int32(len(found))
 			}
@@ -77,7 +76,8 @@ func (l *learner) shortestConflict() automata.Word {
 }
 
 // conflictInTail returns the first conflict in the tail below n, if it is shorter than limit.
-func (l *learner) conflictInTail(n node, at position, limit int32) automata.Word {
+func (l *learner) conflictInTail(n node, limit int32) automata.Word {
+	at := l.positions[n]
 	l.word = l.word[:0]
 	for next := l.nextInTail(n); next != missing && at.length+1 < limit; next = l.nextInTail(next) {
 		l.word = append(l.word, int(l.nodes[next].symbol))
@@ -85,6 +85,12 @@ func (l *learner) conflictInTail(n node, at position, limit int32) automata.Word
 		if wrong {
 			return append(l.appendWord(nil, n), l.word...)
 		}
+		// The rest needs no second run from the same state, unless its words are now shorter.
+		before := l.positions[next]
+		if before.state == after.state && 0 < before.length && before.length <= after.length {
+			return nil
+		}
+		l.positions[next] = after
 		at = after
 	}
 	return nil

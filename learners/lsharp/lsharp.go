@@ -73,7 +73,7 @@ type learner struct {
 	witnesses map[[2]state]automata.Word
 	// lastConflict is the last counterexample that was found in the tree.
 	lastConflict automata.Word
-	// positions is a buffer that each search for one reuses.
+	// positions has, during a search for one, where the hypothesis is at each node.
 	positions []position
 }
 

@@ -35,7 +35,11 @@ func (o *observer) outputQuery(ctx context.Context, from node, w automata.Word) 
 	if err != nil {
 		return deterministic.Unknown, err
 	}
-	end, err := o.record(o.word, value)
+	if o.session.Mealy { // Its answer labels the prefixes of from's word too.
+		from = root
+		w = o.word
+	}
+	end, err := o.record(from, w, value)
 	if o.session.Steps {
 		o.current = end
 	}
@@ -68,14 +72,14 @@ func (o *observer) step(ctx context.Context, symbol int) (deterministic.Label, e
 	return label, nil
 }
 
-// record adds a word to the tree, with the labels that its value reveals. It returns
-// the word's node, or missing if that is shared.
-func (o *observer) record(w automata.Word, value *automata.Value) (node, error) {
+// record adds from's word followed by w to the tree, with the labels that its value reveals.
+// For a Mealy machine, from must be the root. It returns the last node, or missing if that is shared.
+func (o *observer) record(from node, w automata.Word, value *automata.Value) (node, error) {
 	if len(w) == 0 {
-		return root, o.recordLabel(root, o.session.Label(value))
+		return from, o.recordLabel(from, o.session.Label(value))
 	}
 	labels := o.revealedLabels(len(w), value)
-	n := root
+	n := from
 	for i, symbol := range w {
 		if len(w)-i >= minSharedTail && o.nodes[n].slots == 0 {
 			o.attachTail(n, w[i:], labels[i:])

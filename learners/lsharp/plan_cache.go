@@ -2,6 +2,7 @@ package lsharp
 
 import (
 	"encoding/binary"
+	"slices"
 
 	"github.com/nerode/nerode/automata"
 )
@@ -19,12 +20,14 @@ type cachedPlan struct {
 	word automata.Word
 	// uses is how many more times the plan is used before it is searched for again.
 	uses int
+	// lifetime is how many uses it started with.
+	lifetime int
 }
 
 const (
-	// freeMoves is how many moves are made before any plan is kept. They take about a tenth
+	// freeMoves is how many moves are made before any plan is kept. They take under a tenth
 	// of a second, and cover a protocol of some dozens of states, where each query counts.
-	freeMoves = 20_000_000
+	freeMoves = 10_000_000
 	// minCachedMoves is the cost from which a search's plan is kept. Cheaper searches are
 	// the usual ones on random machines, where an old plan costs queries and saves little.
 	minCachedMoves = baseMoves / 2
@@ -62,7 +65,13 @@ func (c *planCache) offer(cursors []cursor, plan automata.Word, moves int) {
 	if len(c.plans) == maxPlans {
 		clear(c.plans)
 	}
-	c.plans[string(c.keyOf(cursors))] = &cachedPlan{word: plan, uses: moves / movesPerUse}
+	key := string(c.keyOf(cursors))
+	lifetime := moves / movesPerUse
+	// A plan that a new search confirms lasts twice as long.
+	if old := c.plans[key]; old != nil && slices.Equal(old.word, plan) {
+		lifetime = 2 * old.lifetime
+	}
+	c.plans[key] = &cachedPlan{word: plan, uses: lifetime, lifetime: lifetime}
 }
 
 // keyOf identifies cursors by their nodes, and by which is the likeliest, since the weights

@@ -83,7 +83,7 @@ func TestTreeAgreesWithAMap(t *testing.T) {
 			w := slices.Concat(prefixes[rng.IntN(len(prefixes))], part, randomWord(rng.IntN(2)))
 			value := automata.MooreValue(strconv.FormatBool(rng.IntN(6) == 0))
 			label := o.session.Label(&value)
-			_, err := o.record(w, &value)
+			_, err := o.record(root, w, &value)
 			old, known := naive[text(w)]
 			if contradicts := known && old != label; contradicts != errors.Is(err, learners.ErrTeacher) {
 				t.Fatalf("recording %v, which contradicts the tree: %t, gave the error %v", w, contradicts, err)
