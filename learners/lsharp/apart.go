@@ -20,18 +20,22 @@ func (t *tree) mayBeApart(a, b node) bool {
 	return a != b && (differ(x, y) || x == mixed && y == mixed)
 }
 
+// stepsBeforeRuns is how far apartBelow follows a path before it compares runs.
+// Most walks end sooner, and would only be slowed.
+const stepsBeforeRuns = 8
+
 // apartBelow reports whether some word, not empty, has different labels after a
 // and after b. It is quickest if a has the smaller subtree.
 func (t *tree) apartBelow(a, b node) bool {
 	// A path without branches is followed in a loop, which is quicker than recursion.
-	for t.nodes[a].slots == 1 && t.mayBeApart(a, b) {
+	for steps := 1; t.nodes[a].slots == 1 && t.mayBeApart(a, b); steps++ {
 		only := t.edges[t.nodes[a].table]
 		a = only.child
 		b = t.child(b, int(only.symbol))
 		if b == missing {
 			return false
 		}
-		if differ(t.label(a), t.label(b)) {
+		if differ(t.label(a), t.label(b)) || steps == stepsBeforeRuns && t.apartByRuns(a, b) {
 			return true
 		}
 	}

@@ -28,6 +28,8 @@ type tree struct {
 	// So memory follows the number of children, whatever the size of the alphabet.
 	edges []edge
 	tails map[tailKey]node
+	// runs has the run below each node, as far as it has been followed.
+	runs []run
 }
 
 type vertex struct {

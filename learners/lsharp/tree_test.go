@@ -109,6 +109,35 @@ func TestTreeAgreesWithAMap(t *testing.T) {
 	}
 }
 
+// On one symbol the tree is a chain of runs, which here grows between comparisons.
+func TestRunsAgreeWithAMap(t *testing.T) {
+	rng := rand.New(rand.NewPCG(2, 0))
+	o := mooreObserver(t, 1)
+	naive := naiveTree{}
+	byRuns := 0
+	for length := 1; length <= 150; length++ {
+		w := make(automata.Word, length)
+		value := automata.MooreValue(strconv.FormatBool(length%40 == 0))
+		if _, err := o.record(root, w, &value); err != nil {
+			t.Fatal(err)
+		}
+		naive[text(w)] = o.session.Label(&value)
+		for range 20 {
+			i, j := 1+rng.IntN(length), 1+rng.IntN(length)
+			apart := checkApart(t, o.tree, naive, w[:i], w[:j])
+			if o.apartByRuns(node(i), node(j)) { // In a chain, a node's number is its depth.
+				byRuns++
+				if !apart {
+					t.Fatalf("in a chain of %d, runs tell %d from %d, and no word does", length, i, j)
+				}
+			}
+		}
+	}
+	if byRuns == 0 {
+		t.Error("runs told no words apart")
+	}
+}
+
 // checkLabels checks the label of every prefix of every word.
 func checkLabels(t *testing.T, tree *tree, naive naiveTree) {
 	for key := range naive {
