@@ -25,9 +25,9 @@ type cachedPlan struct {
 }
 
 const (
-	// freeMoves is how many moves are made before any plan is kept. They take under a tenth
+	// freeMoves is how many moves are made before any plan is kept. They take about a tenth
 	// of a second, and cover a protocol of some dozens of states, where each query counts.
-	freeMoves = 10_000_000
+	freeMoves = 15_000_000
 	// minCachedMoves is the cost from which a search's plan is kept. Cheaper searches are
 	// the usual ones on random machines, where an old plan costs queries and saves little.
 	minCachedMoves = baseMoves / 2
