@@ -1,15 +1,7 @@
-// Package hankel learns multiplicity automata by Bshouty and Kushilevitz's method.
-//
-// The Hankel matrix of a function f has f(xy) in row x and column y. Its rank is
-// the dimension of the smallest automaton for f. Both learners keep a square,
-// non-singular part H of it, with rows X and columns Y, and enlarge H until the
-// automaton built on it is right. [Textbook] follows the paper step for step,
-// and [Learn] is the fast one. Neither asks for a word twice.
 package hankel
 
 import (
 	"context"
-	"fmt"
 
 	"github.com/nerode/nerode/automata"
 	"github.com/nerode/nerode/automata/field"
@@ -113,9 +105,4 @@ func (t *trail) wrongColumn(ctx context.Context, k int) (y term, wrong bool, err
 // the prefix of length k is wrong in column y, and the one before it is right.
 func (t *trail) extension(k int, y term) (row, column term) {
 	return t.term(t.word[:k-1]), t.term(t.word[k-1:k], t.words[y])
-}
-
-func (t *trail) errFalse() error {
-	return fmt.Errorf("%w: %.200s is no counterexample, since the hypothesis gives it the same weight",
-		learners.ErrTeacher, t.Alphabet.Format(t.word))
 }

@@ -3,6 +3,7 @@ package hankel_test
 import (
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"github.com/nerode/nerode/automata"
@@ -26,6 +27,8 @@ func target(shape, name string, n, symbols int) *automata.Weighted {
 		return must(must(automata.RandomMachine(rng, automata.DFA, alphabet, n, 0)).Weighted(f))
 	case "lock":
 		return must(lock(rng, alphabet, n).Weighted(f))
+	case "counter":
+		return must(counter(alphabet, n).Weighted(f))
 	}
 	w := must(automata.RandomWeighted(rng, f, alphabet, n)).Weights()
 	for _, rows := range w.Matrices {
@@ -61,6 +64,18 @@ func lock(rng *rand.Rand, alphabet automata.Alphabet, n int) *automata.Machine {
 	return must(automata.NewDFA(automata.Table{Alphabet: alphabet, States: n, Next: next}, accepting))
 }
 
+// counter returns a DFA that accepts when the first symbol has come a multiple of n times.
+func counter(alphabet automata.Alphabet, n int) *automata.Machine {
+	table := automata.Table{Alphabet: alphabet, States: n}
+	for q := range n {
+		table.Next = append(table.Next, (q+1)%n)
+		table.Next = append(table.Next, slices.Repeat([]int{q}, alphabet.Len()-1)...)
+	}
+	accepting := make([]bool, n)
+	accepting[0] = true
+	return must(automata.NewDFA(table, accepting))
+}
+
 // learn returns the result, and its membership queries as a multiple of the floor.
 func learn(tb testing.TB, learner learners.Learner, target *automata.Weighted, examples learners.Examples) (automata.Automaton, float64, learners.Counts) {
 	meter := learners.NewMeter(must(learners.Simulate(target, examples)), learners.Budget{})
@@ -85,7 +100,7 @@ func BenchmarkLearn(b *testing.B) {
 		{"dense", "GF(2)", 200, 26, 0}, {"dense", prime, 100, 26, 0},
 		{"sparse", "GF(2)", 1000, 2, 0}, {"sparse", prime, 400, 2, 0}, {"sparse", "Q", 80, 2, 0},
 		{"redundant", prime, 400, 2, 0}, {"dfa", "GF(2)", 1000, 2, 0}, {"dfa", "Q", 100, 2, 0},
-		{"dfa", prime, 400, 2, 0}, {"lock", "GF(2)", 300, 2, 0},
+		{"dfa", prime, 400, 2, 0}, {"lock", "GF(2)", 300, 2, 0}, {"counter", "GF(2)", 500, 2, 0},
 		{"dfa", "GF(2)", 20, 4000, 0}, {"dense", prime, 20, 4000, 0},
 	} {
 		b.Run(fmt.Sprintf("%s/%s/n=%d/s=%d/length=%d", c.shape, c.field, c.n, c.symbols, c.length), func(b *testing.B) {

@@ -80,7 +80,7 @@ func (t *table) refine(ctx context.Context, z *trail) error {
 	}
 	switch {
 	case wrong > len(z.word):
-		return z.errFalse()
+		return errFalse(t.Alphabet, z.word)
 	case len(t.rows) == 0:
 		return t.grow(ctx, t.term(z.word[:wrong]), field.Vector{}, epsilon)
 	}

@@ -2,7 +2,6 @@ package hankel
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"math/bits"
 	"slices"
@@ -58,11 +57,8 @@ func mulAdd(a, b, c uint64) uint64 {
 
 func newMemo(t learners.Teacher) (*memo, error) {
 	m := &memo{teacher: t, Problem: t.Problem(), known: map[uint64]entry{}}
-	if m.Kind != automata.Multiplicity {
-		return nil, fmt.Errorf("a Hankel learner learns multiplicity automata, and the target's kind is %s", m.Kind)
-	}
-	if m.Real {
-		return nil, errors.New("the textbook learner tests weights for equality, so it needs an exact field, not R")
+	if err := checkKind(m.Problem); err != nil {
+		return nil, err
 	}
 	m.term()
 	return m, nil
