@@ -75,6 +75,10 @@ type vectorMemo struct {
 	// children holds a block for each inner node, with its child for each symbol,
 	// or 0. Over a large alphabet nearly all nodes are leaves, which have none.
 	children []int32
+	// last is the word run last, and path the node of each of its prefixes. A
+	// table's words mostly begin as the one before does.
+	last automata.Word
+	path []int32
 }
 
 type vectorNode struct {
@@ -104,9 +108,14 @@ func (m *vectorMemo) after(ctx context.Context, w automata.Word) field.Vector {
 	if len(m.nodes) == 0 || m.isFull() {
 		m.nodes = []vectorNode{{m.Initial, noBlock}}
 		m.children = m.children[:0]
+		m.last = m.last[:0]
+		m.path = append(m.path[:0], 0)
 	}
-	node := 0
-	for _, symbol := range w {
+	shared := sharedLength(w, m.last)
+	m.last = m.last[:shared]
+	m.path = m.path[:shared+1]
+	node := m.path[shared]
+	for _, symbol := range w[shared:] {
 		if m.nodes[node].block == noBlock {
 			m.nodes[node].block = len(m.children)
 			m.children = append(m.children, make([]int32, m.Alphabet.Len())...)
@@ -119,7 +128,20 @@ func (m *vectorMemo) after(ctx context.Context, w automata.Word) field.Vector {
 			m.children[edge] = int32(len(m.nodes))
 			m.nodes = append(m.nodes, vectorNode{m.Field.Combine(m.nodes[node].vector, m.Matrices[symbol]), noBlock})
 		}
-		node = int(m.children[edge])
+		node = m.children[edge]
+		m.last = append(m.last, symbol)
+		m.path = append(m.path, node)
 	}
 	return m.nodes[node].vector
+}
+
+// sharedLength returns the length of the longest common prefix.
+func sharedLength(v, w automata.Word) int {
+	n := min(len(v), len(w))
+	for i, symbol := range v[:n] {
+		if w[i] != symbol {
+			return i
+		}
+	}
+	return n
 }

@@ -59,9 +59,11 @@ func TestRowsAgreeWithBigRat(t *testing.T) {
 				combined[j] = sum(len(rows), func(i int) (a, b field.Element) { return v.At(i), rows[i].At(j) })
 			}
 			for operation, pair := range map[string][2]field.Vector{
-				"AddScaled": {f.AddScaled(v, c, w), f.Vector(scaled...)},
-				"Combine":   {f.Combine(v, rows), f.Vector(combined...)},
-				"Shift":     {f.Shift(v, 67), f.Vector(append(make([]field.Element, 67), v.Elements(140)...)...)},
+				"AddScaled":      {f.AddScaled(v, c, w), f.Vector(scaled...)},
+				"Combine":        {f.Combine(v, rows), f.Vector(combined...)},
+				"Shift":          {f.Shift(v, 67), f.Vector(append(make([]field.Element, 67), v.Elements(140)...)...)},
+				"Shift by words": {f.Shift(v, 128), f.Vector(append(make([]field.Element, 128), v.Elements(140)...)...)},
+				"Shift back":     {f.Shift(v, -3), f.Vector(v.Elements(140)[3:]...)},
 			} {
 				if pair[0].Key() != pair[1].Key() || pair[0].String() != pair[1].String() {
 					t.Fatalf("%s: %s gives %s, not %s", f, operation, pair[0], pair[1])

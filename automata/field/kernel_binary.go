@@ -22,8 +22,21 @@ func (binaryKernel) pack(_ Field, elements []Element) Vector {
 
 func (binaryKernel) gather(v Vector, indices []int) Vector {
 	words := make([]uint64, (len(indices)+63)/64)
-	for i, from := range indices {
-		words[i>>6] |= bit(v.words, from) << (i & 63)
+	for block := range words {
+		var word uint64
+		for i, from := range indices[64*block : min(64*block+64, len(indices))] {
+			word |= bit(v.words, from) << (i & 63)
+		}
+		words[block] = word
+	}
+	return fromWords(2, words)
+}
+
+func (binaryKernel) shift(v Vector, n int) Vector {
+	words := make([]uint64, n/64+len(v.words)+1)
+	for i, word := range v.words {
+		words[n/64+i] |= word << (n % 64)
+		words[n/64+i+1] = word >> (64 - n%64)
 	}
 	return fromWords(2, words)
 }

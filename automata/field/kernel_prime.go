@@ -48,6 +48,12 @@ func (primeKernel) gather(v Vector, indices []int) Vector {
 	return fromWords(v.p, words)
 }
 
+func (primeKernel) shift(v Vector, n int) Vector {
+	words := make([]uint64, n+len(v.words))
+	copy(words[n:], v.words)
+	return fromWords(v.p, words)
+}
+
 func (primeKernel) dot(v, w Vector) Element {
 	n := min(len(v.words), len(w.words))
 	a, b, p := v.words[:n], w.words[:n], v.p

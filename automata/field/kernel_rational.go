@@ -132,6 +132,14 @@ func (rationalKernel) gather(v Vector, indices []int) Vector {
 	return lowestTerms(numerators, v.ratio.denominator)
 }
 
+func (rationalKernel) shift(v Vector, n int) Vector {
+	numerators := make([]big.Int, n+v.Len())
+	for i := range v.ratio.numerators {
+		numerators[n+i].Set(&v.ratio.numerators[i])
+	}
+	return Vector{ratio: &ratio{numerators, v.ratio.denominator}}
+}
+
 func (rationalKernel) dot(v, w Vector) Element {
 	a, b := v.ratio.numerators, w.ratio.numerators
 	var sum, product big.Int

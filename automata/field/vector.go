@@ -18,6 +18,7 @@ type Vector struct {
 type kernel interface {
 	pack(f Field, elements []Element) Vector
 	gather(v Vector, indices []int) Vector
+	shift(v Vector, n int) Vector
 	dot(v, w Vector) Element
 	addScaled(v Vector, c Element, w Vector) Vector
 	combine(c Vector, rows []Vector) Vector
@@ -94,9 +95,15 @@ func (f Field) gather(v Vector, indices []int) Vector {
 	return f.kernel().gather(v, indices)
 }
 
-// Shift returns n zeros followed by v.
+// Shift returns n zeros followed by v. A negative n drops entries instead.
 func (f Field) Shift(v Vector, n int) Vector {
-	indices := make([]int, n+v.Len())
+	if v.IsZero() {
+		return v
+	}
+	if n >= 0 {
+		return f.kernel().shift(v, n)
+	}
+	indices := make([]int, max(0, n+v.Len()))
 	for i := range indices {
 		indices[i] = i - n
 	}

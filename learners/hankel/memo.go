@@ -2,6 +2,7 @@ package hankel
 
 import (
 	"context"
+	"encoding/binary"
 	"fmt"
 	"math/bits"
 	"slices"
@@ -26,6 +27,7 @@ type memo struct {
 	teacher learners.Teacher
 	learners.Problem
 	words  []automata.Word
+	texts  []string // the words again, a byte or so to a symbol, to compare quickly
 	hashes []polynomial
 	known  map[uint64]entry
 }
@@ -66,11 +68,16 @@ func newMemo(t learners.Teacher) (*memo, error) {
 
 // term returns a term that spells the parts, one after another.
 func (m *memo) term(parts ...automata.Word) term {
-	w, hash := slices.Concat(parts...), polynomial{0, 1}
+	w := slices.Concat(parts...)
+	hash := polynomial{0, 1}
+	text := make([]byte, 0, len(w))
 	for _, symbol := range w {
 		hash = hash.then(polynomial{uint64(symbol) + 1, hashBase})
+		text = binary.AppendUvarint(text, uint64(symbol))
 	}
-	m.words, m.hashes = append(m.words, w), append(m.hashes, hash)
+	m.words = append(m.words, w)
+	m.texts = append(m.texts, string(text))
+	m.hashes = append(m.hashes, hash)
 	return term(len(m.words) - 1)
 }
 
@@ -85,64 +92,89 @@ func (m *memo) spell(terms []term) []automata.Word {
 // find returns the entry of xy, or else the key under which it belongs.
 func (m *memo) find(x, y term) (e entry, key uint64, found bool) {
 	for key = mulAdd(m.hashes[x].value, m.hashes[y].power, m.hashes[y].value); ; key++ {
-		if e, found = m.known[key]; !found || sameWord(m.words[x], m.words[y], m.words[e.x], m.words[e.y]) {
+		e, found = m.known[key]
+		if !found || sameText(m.texts[x], m.texts[y], m.texts[e.x], m.texts[e.y]) {
 			return e, key, found
 		}
 	}
 }
 
-// sameWord reports whether ab = cd.
-func sameWord(a, b, c, d automata.Word) bool {
+// sameText reports whether ab = cd.
+func sameText(a, b, c, d string) bool {
 	if len(a) > len(c) {
 		a, b, c, d = c, d, a, b
 	}
 	overlap := len(c) - len(a)
-	return len(b) == overlap+len(d) && slices.Equal(a, c[:len(a)]) &&
-		slices.Equal(b[:overlap], c[len(a):]) && slices.Equal(b[overlap:], d)
+	return len(b) == overlap+len(d) && a == c[:len(a)] && b[:overlap] == c[len(a):] && b[overlap:] == d
+}
+
+// A request collects the unknown entries of a grid. Its rows and columns are only
+// those that its queries use, since a teacher reads every word of a batch.
+type request struct {
+	rows, columns []term
+	queries       []learners.Query
+	keys          []uint64 // of each query's entry
 }
 
 // grid returns the entries in these rows and columns, row by row. It asks for
 // the unknown ones in one batch. After an error the memo is of no further use.
 func (m *memo) grid(ctx context.Context, rows, columns []term) ([]field.Element, error) {
-	weights := make([]field.Element, len(rows)*len(columns))
+	type gap struct{ place, query int32 } // a place in weights, and the query that fills it
 	var (
-		queries []learners.Query
-		keys    []uint64
-		waiting [][2]int32 // a place in weights, and the query that fills it
+		r    request
+		gaps []gap
 	)
+	weights := make([]field.Element, len(rows)*len(columns))
+	suffixes := make([]int32, len(columns)) // each column's place in the request, counted from 1
 	for i, x := range rows {
 		for j, y := range columns {
 			e, key, found := m.find(x, y)
 			if !found {
-				queries, keys = append(queries, learners.Query{Prefix: int32(i), Suffix: int32(j)}), append(keys, key)
-				e = entry{x: x, y: y, pending: int32(len(queries))}
+				if len(r.rows) == 0 || r.rows[len(r.rows)-1] != x {
+					r.rows = append(r.rows, x)
+				}
+				if suffixes[j] == 0 {
+					r.columns = append(r.columns, y)
+					suffixes[j] = int32(len(r.columns))
+				}
+				r.queries = append(r.queries, learners.Query{Prefix: int32(len(r.rows) - 1), Suffix: suffixes[j] - 1})
+				r.keys = append(r.keys, key)
+				e = entry{x: x, y: y, pending: int32(len(r.queries))}
 				m.known[key] = e
 			}
-			if weights[i*len(columns)+j] = e.weight; e.pending > 0 {
-				waiting = append(waiting, [2]int32{int32(i*len(columns) + j), e.pending - 1})
+			weights[i*len(columns)+j] = e.weight
+			if e.pending > 0 {
+				gaps = append(gaps, gap{int32(i*len(columns) + j), e.pending - 1})
 			}
 		}
 	}
-	if len(queries) == 0 {
+	if len(gaps) == 0 {
 		return weights, ctx.Err()
 	}
-	values, err := m.teacher.Membership(ctx, learners.Batch{Prefixes: m.spell(rows), Suffixes: m.spell(columns), Queries: queries})
+	values, err := m.fetch(ctx, r)
 	if err != nil {
 		return nil, err
 	}
-	if len(values) != len(queries) {
-		return nil, fmt.Errorf("%w: it gave %d answers to %d queries", learners.ErrTeacher, len(values), len(queries))
-	}
-	for k, q := range queries {
-		if err := m.check(values[k]); err != nil {
-			return nil, err
-		}
-		m.known[keys[k]] = entry{x: rows[q.Prefix], y: columns[q.Suffix], weight: values[k].Weight()}
-	}
-	for _, w := range waiting {
-		weights[w[0]] = values[w[1]].Weight()
+	for _, g := range gaps {
+		weights[g.place] = values[g.query].Weight()
 	}
 	return weights, nil
+}
+
+// fetch asks the teacher, and records its answers.
+func (m *memo) fetch(ctx context.Context, r request) ([]automata.Value, error) {
+	batch := learners.Batch{Prefixes: m.spell(r.rows), Suffixes: m.spell(r.columns), Queries: r.queries}
+	values, err := m.teacher.Membership(ctx, batch)
+	if err != nil {
+		return nil, err
+	}
+	if err := m.CheckAnswers(batch, values); err != nil {
+		return nil, err
+	}
+	for k, q := range r.queries {
+		m.known[r.keys[k]] = entry{x: r.rows[q.Prefix], y: r.columns[q.Suffix], weight: values[k].Weight()}
+	}
+	return values, nil
 }
 
 // vector returns one row, or one column, of the matrix.
@@ -162,7 +194,7 @@ func (m *memo) remember(c *learners.Counterexample) error {
 	if err := m.Alphabet.Check(c.Word); err != nil {
 		return fmt.Errorf("%w: in its counterexample, %w", learners.ErrTeacher, err)
 	}
-	if err := m.check(c.Value); err != nil {
+	if err := m.CheckAnswers(learners.Words(c.Word), []automata.Value{c.Value}); err != nil {
 		return err
 	}
 	z := m.term(c.Word)
@@ -171,12 +203,5 @@ func (m *memo) remember(c *learners.Counterexample) error {
 		return &learners.ConflictError{Word: m.Alphabet.Spell(c.Word), First: automata.WeightValue(e.weight), Second: c.Value}
 	}
 	m.known[key] = entry{x: z, y: epsilon, weight: c.Value.Weight()}
-	return nil
-}
-
-func (m *memo) check(v automata.Value) error {
-	if v.Kind() != automata.Multiplicity || !m.Field.Contains(v.Weight()) {
-		return fmt.Errorf("%w: its answer %.100s is not an element of %s", learners.ErrTeacher, v, m.Field)
-	}
 	return nil
 }

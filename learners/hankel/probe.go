@@ -3,6 +3,8 @@ package hankel
 import (
 	"context"
 	"slices"
+
+	"github.com/nerode/nerode/automata/field"
 )
 
 // A probe is a membership query just outside H, in a row xa and a column by. If
@@ -29,6 +31,9 @@ const (
 type candidate struct {
 	term
 	misses int // since it last joined the queue
+	// column holds its entries in the first height rows of H.
+	column field.Vector
+	height int
 }
 
 // explore enlarges H for as long as probes succeed.
@@ -52,19 +57,21 @@ func (t *table) probe(ctx context.Context) (*solution, term, error) {
 	probes := min(maxMisses, len(t.frontier)*len(t.rows)/entriesPerMiss, len(t.candidates))
 	for i := range probes {
 		x := rows[i%len(rows)]
-		y := t.candidates[i].term
-		column, err := t.vector(ctx, t.rows, []term{y})
+		y := &t.candidates[i]
+		tail, err := t.vector(ctx, t.rows[y.height:], []term{y.term})
 		if err != nil {
 			return nil, 0, err
 		}
-		weight, err := t.weight(ctx, x.term, y)
+		y.column = t.Field.AddScaled(y.column, t.Field.Int(1), t.Field.Shift(tail, y.height))
+		y.height = len(t.rows)
+		weight, err := t.weight(ctx, x.term, y.term)
 		if err != nil {
 			return nil, 0, err
 		}
-		if !weight.Equal(t.Field.Dot(x.coefficients, column)) {
-			return x, y, nil
+		if !weight.Equal(t.Field.Dot(x.coefficients, y.column)) {
+			return x, y.term, nil
 		}
-		t.candidates[i].misses++
+		y.misses++
 	}
 	return nil, 0, nil
 }

@@ -93,9 +93,7 @@ func (t *table) grow(ctx context.Context, x term, coefficients field.Vector, y t
 // extendFrontier follows up H's new row x and column y.
 func (t *table) extendFrontier(ctx context.Context, x, y term) error {
 	f, r := t.Field, len(t.rows)
-	t.candidates = slices.DeleteFunc(t.candidates, func(c candidate) bool {
-		return slices.Equal(t.words[c.term], t.words[y])
-	})
+	t.candidates = slices.DeleteFunc(t.candidates, func(c candidate) bool { return t.texts[c.term] == t.texts[y] })
 	var rows []term
 	for a := range t.Alphabet.Len() {
 		rows = append(rows, t.term(t.words[x], automata.Word{a}))
