@@ -9,7 +9,6 @@ import (
 	"github.com/nerode/nerode/learners/protocol"
 	"github.com/nerode/nerode/props/internal/active"
 	"github.com/nerode/nerode/props/internal/component"
-	"github.com/nerode/nerode/props/internal/passive"
 	"github.com/nerode/nerode/props/internal/process"
 	"github.com/nerode/nerode/props/internal/statistical"
 )
@@ -40,9 +39,10 @@ func ExecRole(command string, role protocol.Role, kind automata.Kind) Subject {
 		s.family = bind(statistical.Family(remote(first.Recover), remote(second.Recover)))
 	case role == protocol.Learner:
 		s.family = bind(active.Family(remote(first.Learn), remote(second.Learn), kinds))
+	case role == protocol.Passive && kind == automata.Multiplicity:
+		s.family, s.err = bindPassive(remote(first.LearnDistribution), remote(second.LearnDistribution), kinds)
 	case role == protocol.Passive:
-		s.family = bind(passive.Family(remote(first.LearnFrom), remote(second.LearnFrom), kinds))
-		return s.broken(checkLabelled(kinds))
+		s.family, s.err = bindPassive(remote(first.LearnFrom), remote(second.LearnFrom), kinds)
 	case role == protocol.Minimizer:
 		s.family = bind(component.Minimizer(remote(first.Minimize), kinds))
 	case role == protocol.EquivalenceTest:

@@ -9,6 +9,7 @@ import (
 	"github.com/nerode/nerode/learners/protocol"
 	"github.com/nerode/nerode/props/internal/active"
 	"github.com/nerode/nerode/props/internal/component"
+	"github.com/nerode/nerode/props/internal/distribution"
 	"github.com/nerode/nerode/props/internal/engine"
 	"github.com/nerode/nerode/props/internal/passive"
 	"github.com/nerode/nerode/props/internal/statistical"
@@ -26,6 +27,7 @@ func caseKeys() []string {
 		statistical.Keys(),
 		component.Keys(),
 		passive.Keys(),
+		distribution.Keys(),
 	)
 }
 

@@ -25,6 +25,7 @@ func On[A automata.Automaton](s Subject, targets *rapid.Generator[A], class func
 		return s.broken(errNilGenerator)
 	}
 	p := s.family.population()
+	p.Real = isReal(*new(A))
 	p.Custom = &population.Custom{
 		Targets: rapid.Custom(func(t *rapid.T) automata.Automaton { return targets.Draw(t, "target") }),
 		Class: func(a automata.Automaton) bool {

@@ -29,6 +29,9 @@ type Options struct {
 	Targets []automata.Automaton
 	// Fields, if any, are the only ones over which weights are generated.
 	Fields []field.Field
+	// Real adds R, in floating point, to the Fields. A learner then gets an [automata.Real] as
+	// its target, and the teacher's Problem has a Tolerance. Targets over R imply it.
+	Real bool
 	// Limits bound the targets.
 	Limits Limits
 	// Complete keeps partial machines from the subjects that would get them.
@@ -84,8 +87,9 @@ func (o Options) over(defaults Options) Options {
 	if len(o.Targets) == 0 {
 		o.Targets = defaults.Targets
 	}
-	if len(o.Fields) == 0 {
+	if len(o.Fields) == 0 && !o.Real {
 		o.Fields = defaults.Fields
+		o.Real = defaults.Real
 	}
 	if o.Progress == nil {
 		o.Progress = defaults.Progress

@@ -222,7 +222,7 @@ func TestPassiveSubjectsRefuseWhatTheyCannotCheck(t *testing.T) {
 	}
 	for want, s := range map[string]props.Subject{
 		"its function is nil":    props.PassiveLearner("nil", nil, automata.DFA),
-		"and not multiplicity":   props.PassiveLearner("weights", redBlue(""), automata.Multiplicity),
+		"multiplicity alone":     props.PassiveLearner("weights", redBlue(""), automata.DFA, automata.Multiplicity),
 		"only a passive learner": props.SampledBy(props.Minimizer("other", automata.Minimize, automata.DFA), untrue),
 		"alphabet and values":    props.SampledBy(plain, untrue),
 	} {

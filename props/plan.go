@@ -7,6 +7,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/nerode/nerode/automata"
+	"github.com/nerode/nerode/props/internal/active"
 	"github.com/nerode/nerode/props/internal/engine"
 	"github.com/nerode/nerode/props/internal/population"
 )
@@ -90,7 +92,7 @@ func makePlans(o Options, subjects ...Subject) ([]*plan, error) {
 	for _, s := range subjects {
 		p := &plan{Subject: s, Options: o.over(s.defaults), isDefault: o.Cases == 0 && o.Time == 0}
 		p.population = s.family.population()
-		p.population.Fields = p.Fields
+		p.selectFields()
 		p.population.Limits = p.population.Within(p.Limits)
 		p.population.Partial = p.population.Partial && !p.Complete
 		p.selectClaims(o)
@@ -106,12 +108,33 @@ func makePlans(o Options, subjects ...Subject) ([]*plan, error) {
 	return plans, nil
 }
 
+// selectFields asks for R if the options do, or if the targets that the user chose are over it.
+func (p *plan) selectFields() {
+	p.population.Fields = p.Fields
+	p.population.Real = p.population.Real || p.Real
+	if p.population.Real || p.population.Reals == population.NoReals || !slices.ContainsFunc(p.Targets, isReal) {
+		return
+	}
+	p.population.Real = true
+	for _, target := range p.Targets { // those in exact fields are still wanted
+		if w, ok := target.(*automata.Weighted); ok && len(p.Fields) == 0 {
+			p.population.Fields = append(p.population.Fields, w.Field())
+		}
+	}
+}
+
+func isReal(a automata.Automaton) bool {
+	_, ok := a.(*automata.Real)
+	return ok
+}
+
 // selectClaims decides which properties are asked, given the options of the run alone.
 func (p *plan) selectClaims(run Options) {
 	for _, c := range p.family.claims() {
 		c.Required = slices.Contains(p.Require, c.Name)
 		isWaived := slices.Contains(p.Waive, c.Name) && c.Level != engine.Always
-		if isWaived || c.Level == engine.OnRequest && !c.Required {
+		isAsked := c.Level != engine.OnRequest && (c.Name != active.RoundingError || c.Added || p.population.Real)
+		if isWaived || !isAsked && !c.Required {
 			continue
 		}
 		c.MeetWithin = p.meetWithin(c, run)

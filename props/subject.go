@@ -4,12 +4,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/nerode/nerode/automata"
 	"github.com/nerode/nerode/learners"
 	"github.com/nerode/nerode/learners/protocol"
 	"github.com/nerode/nerode/props/internal/active"
 	"github.com/nerode/nerode/props/internal/component"
+	"github.com/nerode/nerode/props/internal/distribution"
 	"github.com/nerode/nerode/props/internal/passive"
 	"github.com/nerode/nerode/props/internal/statistical"
 )
@@ -69,19 +71,24 @@ func StatisticalLearner(name string, learn learners.StatisticalLearner) Subject 
 
 // PassiveLearner returns the subject for a learner from labelled words, of these kinds: DFA,
 // Moore or Mealy. Its result may be partial. Its evidence is a [PassiveRun].
+//
+// With the one kind Multiplicity it is a learner of distributions. That gets words without
+// values, and returns an [automata.Real]. Its evidence is a [DistributionRun].
 func PassiveLearner(name string, learn learners.PassiveLearner, kinds ...automata.Kind) Subject {
-	s := newSubject(name, protocol.Passive, bind(passive.Family(learn, learn, kinds)), learn == nil)
-	return s.broken(checkLabelled(kinds))
+	family, err := bindPassive(learn, learn, kinds)
+	return newSubject(name, protocol.Passive, family, learn == nil).broken(err)
 }
 
-// checkLabelled returns an error unless the words of these kinds have labels or outputs.
-func checkLabelled(kinds []automata.Kind) error {
-	for _, kind := range kinds {
-		if kind == automata.Multiplicity || kind == automata.Semiautomaton {
-			return fmt.Errorf("a learner from labelled words has the kind dfa, moore or mealy, and not %s", kind)
-		}
+// bindPassive returns the family that learns these kinds from a sample.
+func bindPassive(learn, repeat learners.PassiveLearner, kinds []automata.Kind) (binding, error) {
+	if slices.Equal(kinds, []automata.Kind{automata.Multiplicity}) {
+		return bind(distribution.Family(learn, repeat)), nil
 	}
-	return nil
+	if slices.Contains(kinds, automata.Multiplicity) || slices.Contains(kinds, automata.Semiautomaton) {
+		const format = "a passive learner has the kind dfa, moore or mealy, or else multiplicity alone, and not %v"
+		return nil, fmt.Errorf(format, kinds)
+	}
+	return bind(passive.Family(learn, repeat, kinds)), nil
 }
 
 // Minimizer returns the subject for a function that minimises automata of these kinds.

@@ -14,7 +14,9 @@ func (s Subject) Takes(a automata.Automaton) bool {
 	if s.family == nil {
 		return false
 	}
-	refusal := s.family.population().RefusesGiven(a)
+	p := s.family.population()
+	p.Real = isReal(a)
+	refusal := p.RefusesGiven(a)
 	return refusal == nil || errors.Is(refusal, population.ErrTooLarge)
 }
 

@@ -7,6 +7,7 @@ import (
 	"github.com/nerode/nerode/automata"
 	"github.com/nerode/nerode/props/internal/active"
 	"github.com/nerode/nerode/props/internal/component"
+	"github.com/nerode/nerode/props/internal/distribution"
 	"github.com/nerode/nerode/props/internal/engine"
 	"github.com/nerode/nerode/props/internal/passive"
 	"github.com/nerode/nerode/props/internal/report"
@@ -21,6 +22,7 @@ import (
 //	Queries, Words int                // the membership queries, and the different ones
 //	Repeats        int                // the queries and steps that had been asked before
 //	Longest        int                // the length of the longest counterexample
+//	Tolerance      float64            // the teacher's, over R
 //	Teacher        gen.Teacher
 //	Seed           uint64
 //
@@ -41,6 +43,14 @@ type StatisticalRun = statistical.Run
 //
 // Its method Characteristic reports whether RPNI must identify the target from the sample.
 type PassiveRun = passive.Run
+
+// A DistributionRun is the evidence on a [PassiveLearner] of distributions. It has these fields:
+//
+//	Target, Result *automata.Real // what the words came from, and what the learner returned
+//	Sample         learners.Sample
+//	Exact          bool           // each word is in the sample exactly as often as its probability says
+//	Seed           uint64
+type DistributionRun = distribution.Run
 
 // A MinimizerRun is the evidence on a [Minimizer]. It has the fields Target, Result and Seed.
 type MinimizerRun = component.MinimizerRun

@@ -10,7 +10,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/nerode/nerode/automata"
-	"github.com/nerode/nerode/automata/field"
 	"github.com/nerode/nerode/props"
 	"github.com/nerode/nerode/props/selfcheck"
 )
@@ -40,6 +39,8 @@ INCOMPLETE means that nothing failed, but too little was checked to pass.`,
   nerode check --learner hankel --cases 10000 --seed 7
   nerode check --exec 'python3 learner.py' --kind mealy
   nerode check --exec ./learner --kind multiplicity --field 'GF(2)' --require basis-rank
+  nerode check --exec 'python3 svd.py' --kind multiplicity --field R
+  nerode check --exec ./em --role passive --kind multiplicity --require distribution
   nerode check --exec ./rpni --role passive --kind dfa --require identification
   nerode check --exec ./hopcroft --role minimizer --kind dfa --complete
   nerode check --regex '(ab)*c'
@@ -50,7 +51,7 @@ INCOMPLETE means that nothing failed, but too little was checked to pass.`,
 	flags.IntVar(&c.Cases, "cases", 0, "the exact number of cases for each subject")
 	flags.DurationVar(&c.Time, "time", 0, "time budget of the whole run, such as 10m; start-up and shrinking are extra")
 	flags.IntVarP(&c.Workers, "jobs", "j", 0, "cases to run at once (default: one for each core)")
-	flags.StringSliceVar(&c.fields, "field", nil, "the only `fields` of generated weights: Q, GF(2), GF(p)")
+	flags.StringSliceVar(&c.fields, "field", nil, "the only `fields` of generated weights: Q, GF(2), GF(p), or R for floating point")
 	flags.IntVar(&c.Limits.MaxStates, "max-states", 0,
 		"the most states, or the largest dimension, of a generated target")
 	flags.IntVar(&c.Limits.MaxSymbols, "max-symbols", 0, "the most symbols of a generated target")
@@ -72,11 +73,15 @@ func (c *checkFlags) run(cmd *cobra.Command, paths []string) error {
 	}
 	c.Limits.MaxDimension = c.Limits.MaxStates
 	for _, name := range c.fields {
-		f, err := field.Parse(name)
-		if err != nil {
+		var f fieldValue
+		if err := f.Set(name); err != nil {
 			return err
 		}
-		c.Fields = append(c.Fields, f)
+		if f.isReal {
+			c.Real = true
+		} else {
+			c.Fields = append(c.Fields, f.Field)
+		}
 	}
 	kind, err := c.readTargets(c.in.operands(paths))
 	if err != nil {
@@ -119,6 +124,8 @@ func (c *checkFlags) subjects(kind automata.Kind) ([]props.Subject, error) {
 		return builtinSubjects(c.learners)
 	case c.Targets != nil:
 		return c.learnersOfTargets()
+	case c.Real && c.Fields == nil:
+		return selfcheck.OverReals(), nil
 	}
 	return selfcheck.Subjects(), nil
 }

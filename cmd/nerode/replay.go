@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/nerode/nerode/automata"
 	"github.com/nerode/nerode/props"
 )
 
@@ -96,9 +97,11 @@ func (s *suiteFlags) replay(cmd *cobra.Command, path string) (results []replayed
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
+	options := s.Options
+	_, options.Real = f.Target.(*automata.Real) // to name the case is to ask for its field
 	for _, subject := range subjects {
 		start := time.Now()
-		failures, err := props.Replay(cmd.Context(), subject, f, s.Options)
+		failures, err := props.Replay(cmd.Context(), subject, f, options)
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", path, err)
 		}

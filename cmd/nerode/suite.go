@@ -35,7 +35,7 @@ func addSuiteFlags(cmd *cobra.Command, out string) *suiteFlags {
 		"the `part` that the command plays: learner, passive, minimizer, equivalence or tester")
 	flags.StringVar(&s.Out, "out", out, "`folder` in which each failure gets a folder")
 	flags.StringSliceVar(&s.Waive, "waive", nil,
-		"`properties` not to check, such as minimal-result, small-hypotheses, few-rounds")
+		"`properties` not to check, such as minimal-result, small-hypotheses, few-rounds, rounding-error")
 	flags.StringSliceVar(&s.Require, "require", nil,
 		"`properties` to check too, such as growth, repeatable, identification; or to insist on: basis-rank, error-bound")
 	flags.DurationVar(&s.Silence, "silence", 0,

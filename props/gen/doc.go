@@ -14,6 +14,11 @@
 // [Weighted] mixes them, by [WeightedShapes], and [Fields] draws their field.
 // [IdlingCounters] and [Tiny] give automata of any kind.
 //
+// Well-conditioned automata over R: [SignedPermutations], [RealDeterministic], [RealFinite],
+// [RealDense] and [Faint]. [Reals] mixes them, by [RealShapes]. Probabilistic automata:
+// [FiniteDistributions], [DeterministicDistributions] and [HiddenDistributions].
+// [Distributions] mixes them, by [DistributionShapes].
+//
 // Variations on an automaton: [Twins], [Mutants], [Partial], [Renumbered] and
 // [Neighbours]. [Disguised] mixes those that a learner's targets get.
 //

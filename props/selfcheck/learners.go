@@ -25,7 +25,7 @@ func Learners() []props.Subject {
 	star := props.Learner("lstar", lstar.Learn, machineKinds()...)
 	sharp := props.Learner("lsharp", lsharp.Learn, machineKinds()...)
 
-	return []props.Subject{
+	exact := []props.Subject{
 		active(fast, hankel.MaxQueries, props.Options{
 			Cases: 600, Require: []string{"basis-rank", "no-repeats"},
 		}),
@@ -49,6 +49,7 @@ func Learners() []props.Subject {
 		rpniSubject(merging.RPNI),
 		edsmSubject(merging.EDSM),
 	}
+	return append(exact, OverReals()...)
 }
 
 // active asks of a learner all that the theory promises, with its own bound on queries.

@@ -12,6 +12,7 @@ import (
 	"github.com/nerode/nerode/learners"
 	"github.com/nerode/nerode/props/gen"
 	"github.com/nerode/nerode/props/internal/family"
+	"github.com/nerode/nerode/props/internal/numeric"
 	"github.com/nerode/nerode/props/internal/population"
 	"github.com/nerode/nerode/props/internal/smaller"
 	"github.com/nerode/nerode/props/internal/stored"
@@ -125,6 +126,9 @@ func complete(t *rapid.T, _ population.Population, d population.Draft) Case {
 	if w, ok := c.Target.(*automata.Weighted); ok && w.Field() == field.Q() && !hasSmallWeights(d.Slot) {
 		affordable := max(minRationalLength, rationalWork/(1+w.Size()*w.Size()))
 		c.Teacher.Length = min(c.Teacher.Length, affordable)
+	}
+	if target, ok := c.Target.(*automata.Real); ok {
+		c.Teacher.Length = min(c.Teacher.Length, numeric.FunctionOf(target).MaxLength(c.Teacher.Style))
 	}
 	return c
 }

@@ -35,6 +35,7 @@ func properties(kinds []automata.Kind) []engine.Property[Run] {
 			checkBasisRank,
 			engine.Claim{Name: BasisRank, Level: waivable, Optional: true, OnUnfinished: true, Explains: true},
 		)
+		add(checkRounding, engine.Claim{Name: RoundingError, Level: waivable})
 	}
 	add(checkGrowth, engine.Claim{Name: "growth", Level: onRequest, OnUnfinished: true})
 	add(checkTightRounds, engine.Claim{Name: "tight-rounds", Level: onRequest, OnUnfinished: true})
@@ -48,7 +49,7 @@ func checkResult(r Run) error {
 	if r.Result == r.accepted {
 		return nil
 	}
-	w, differ, err := automata.Distinguish(r.Context(), r.Target, r.Result)
+	w, differ, err := r.distinguish()
 	switch {
 	case err != nil:
 		return fmt.Errorf("the result cannot be compared with the target: %w", err)
@@ -60,6 +61,15 @@ func checkResult(r Run) error {
 		)
 	}
 	return nil
+}
+
+// distinguish finds a word on which the result is not the target, as the teacher would.
+func (r Run) distinguish() (w automata.Word, differ bool, err error) {
+	if r.real != nil {
+		worst := r.real.Worst(r.Result.(*automata.Real))
+		return worst.Word, worst.Size > r.Tolerance, nil
+	}
+	return automata.Distinguish(r.Context(), r.Target, r.Result)
 }
 
 func checkMinimalResult(r Run) error {

@@ -1,6 +1,7 @@
 package active
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 
@@ -31,6 +32,9 @@ func checkBasisRank(r Run) error {
 		rank, err := r.rank(*round.Basis)
 		rows, columns := len(round.Basis.Rows), len(round.Basis.Columns)
 		switch {
+		case errors.Is(err, errNoGap):
+			nonSingular = false
+			continue
 		case err != nil:
 			return err
 		case rank != dimension:
@@ -68,6 +72,9 @@ func (r Run) withResult() []learners.Round {
 func (r Run) checkLastBasis() error {
 	rank, err := r.rank(*r.pending)
 	rows, columns := len(r.pending.Rows), len(r.pending.Columns)
+	if errors.Is(err, errNoGap) {
+		return nil
+	}
 	if err != nil || rank == min(rows, columns) {
 		return err
 	}
@@ -77,6 +84,9 @@ func (r Run) checkLastBasis() error {
 }
 
 func (r Run) rank(b learners.Basis) (int, error) {
+	if r.real != nil {
+		return r.numericalRank(b)
+	}
 	target, err := learners.Simulate(r.Target, learners.Examples{})
 	if err != nil {
 		return 0, err

@@ -10,6 +10,7 @@ import (
 	"github.com/nerode/nerode/props/gen"
 	"github.com/nerode/nerode/props/internal/engine"
 	"github.com/nerode/nerode/props/internal/family"
+	"github.com/nerode/nerode/props/internal/numeric"
 	"github.com/nerode/nerode/props/internal/population"
 	"github.com/nerode/nerode/props/internal/report"
 	"github.com/nerode/nerode/props/internal/teacher"
@@ -31,12 +32,15 @@ type Run struct {
 	Repeats int
 	// Longest is the length of the longest counterexample.
 	Longest int
+	// Tolerance is the teacher's over R, and otherwise zero.
+	Tolerance float64
 	// Teacher and Seed are those of the case.
 	Teacher gen.Teacher
 	Seed    uint64
 
 	accepted automata.Automaton // the hypothesis that was found to be right
 	pending  *learners.Basis    // shown after the last round
+	real     *numeric.Target    // nil unless the target is over R
 	guard    *engine.Guard
 	second   *engine.Guard // of a second run, if one is wanted
 }
@@ -47,7 +51,7 @@ const defaultCases = 5000
 // Family returns the subject for a learner. A second run of a case goes to repeat.
 func Family(learn, repeat learners.Learner, kinds []automata.Kind) family.Family[Case, Run] {
 	return family.Family[Case, Run]{
-		Population: population.Population{Kinds: kinds},
+		Population: population.Population{Kinds: kinds, Reals: population.WellConditioned},
 		Complete:   complete,
 		Load:       load,
 		Run: func(ctx context.Context, c Case, t *engine.Trial) (Run, error) {
@@ -74,11 +78,9 @@ func run(ctx context.Context, c Case, t *engine.Trial, learn learners.Learner) (
 	if c.Teacher.Spare < 0 || c.Teacher.Spare > gen.MaxSpare {
 		return r, fmt.Errorf("a teacher's spare states must be from 0 to %d, not %d", gen.MaxSpare, c.Teacher.Spare)
 	}
-	minimal, err := automata.Minimize(ctx, c.Target)
-	if err != nil {
+	if err := r.measure(); err != nil {
 		return r, err
 	}
-	r.Minimal = minimal.Size()
 	r.guard.SetMinimal(r.Minimal)
 	recorder, err := teacher.New(r.guard, c.Target, c.Teacher.Examples(c.Seed), r.Minimal+c.Teacher.Spare)
 	if err != nil {
@@ -104,6 +106,22 @@ func run(ctx context.Context, c Case, t *engine.Trial, learn learners.Learner) (
 	return r, err
 }
 
+// measure finds the size that the target needs.
+func (r *Run) measure() error {
+	if target, ok := r.Target.(*automata.Real); ok {
+		r.real = new(numeric.TargetOf(target))
+		r.Minimal = r.real.Reference.Rank()
+		r.Tolerance = r.real.Tolerance()
+		return nil
+	}
+	minimal, err := automata.Minimize(r.Context(), r.Target)
+	if err != nil {
+		return err
+	}
+	r.Minimal = minimal.Size()
+	return nil
+}
+
 // farBeyond is a number of rounds or states at which a promise on either is broken so
 // plainly that the rest of the run would only take time.
 func farBeyond(minimal int) int { return 10*minimal + 100 }
@@ -115,8 +133,9 @@ func show(c Case, r Run) report.Exhibit {
 	}
 	return report.Exhibit{
 		Hypothesis: cmp.Or(r.Result, last),
+		Brief:      r.conditioning(),
 		Sections: func(ctx context.Context) []page.Section {
-			return page.Rounds(ctx, c.Target, r.Rounds, r.pending)
+			return append(r.spectra(), page.Rounds(ctx, c.Target, r.Rounds, r.pending)...)
 		},
 	}
 }

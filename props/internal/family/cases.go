@@ -8,7 +8,6 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/nerode/nerode/automata"
 	"github.com/nerode/nerode/props/internal/engine"
 	"github.com/nerode/nerode/props/internal/population"
 	"github.com/nerode/nerode/props/internal/smaller"
@@ -91,10 +90,10 @@ func (s *Cases[C, E]) Refuses(c C) error {
 	return nil
 }
 
-// Admits also keeps the shrinker to alphabets that the population has.
+// Admits also keeps the shrinker to the alphabets and the conditioning that the population has.
 func (s *Cases[C, E]) Admits(c C) bool {
-	symbols := c.Automata()[0].Alphabet().Len()
-	return symbols >= max(s.family.Population.MinSymbols, 1) && s.Refuses(c) == nil
+	p, target := s.family.Population, c.Automata()[0]
+	return target.Alphabet().Len() >= max(p.MinSymbols, 1) && s.Refuses(c) == nil && p.MayShrinkTo(target)
 }
 
 // Profile describes a case by its target.
@@ -105,13 +104,11 @@ func (*Cases[C, E]) Profile(c C) engine.Profile {
 		Symbols: all[0].Alphabet().Len(),
 		Teacher: rest.Name,
 		Sample:  rest.Sample,
+		Field:   population.FieldOf(all[0]),
 		Small:   !rest.Large,
 	}
 	for _, a := range all {
 		profile.Small = profile.Small && population.IsSmall(a)
-	}
-	if w, ok := all[0].(*automata.Weighted); ok {
-		profile.Field = w.Field().String()
 	}
 	return profile
 }

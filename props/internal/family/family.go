@@ -97,8 +97,8 @@ func Describe[C Case[C]](c C) string {
 		target.Size(),
 		alphabet.Format(model.UpTo(alphabet.Len())),
 	)
-	if w, ok := target.(*automata.Weighted); ok {
-		text += " in " + w.Field().String()
+	if field := population.FieldOf(target); field != "" {
+		text += " in " + field
 	}
 	if phrase := c.Rest().Phrase; phrase != "" {
 		text += ", " + phrase
@@ -111,19 +111,20 @@ func DrawSeed(t *rapid.T) uint64 { return gen.Seeds(seedBits).Draw(t, "seed") }
 
 // Fits says why a subject's automaton could not be the target, or returns nil.
 func Fits(target, a automata.Automaton) error {
-	weighted, isWeighted := a.(*automata.Weighted)
-	machine, isMachine := a.(*automata.Machine)
-	switch {
-	case a == nil || isWeighted && weighted == nil || isMachine && machine == nil:
-		return errors.New("it is nil")
-	case !isWeighted && !isMachine:
+	switch a.(type) {
+	case nil, *automata.Machine, *automata.Weighted, *automata.Real:
+	default:
 		return fmt.Errorf("it is a %T", a)
+	}
+	switch {
+	case a == nil || a == (*automata.Machine)(nil) || a == (*automata.Weighted)(nil) || a == (*automata.Real)(nil):
+		return errors.New("it is nil")
 	case a.Kind() != target.Kind():
 		return fmt.Errorf("its kind is %s, not %s", a.Kind(), target.Kind())
 	case !a.Alphabet().Equal(target.Alphabet()):
 		return fmt.Errorf("its alphabet is %q, not %q", a.Alphabet().Names(), target.Alphabet().Names())
-	case isWeighted && weighted.Field() != target.(*automata.Weighted).Field():
-		return fmt.Errorf("its field is %s, not %s", weighted.Field(), target.(*automata.Weighted).Field())
+	case population.FieldOf(a) != population.FieldOf(target):
+		return fmt.Errorf("its field is %s, not %s", population.FieldOf(a), population.FieldOf(target))
 	}
 	return nil
 }

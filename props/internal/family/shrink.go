@@ -121,6 +121,8 @@ func (s *Cases[C, E]) drawSmaller(failing C, evidence E, count int) []C {
 	}
 	if p.Custom == nil {
 		p.Limits = p.Within(population.Limits{MaxStates: target.Size(), MaxDimension: target.Size()})
+		p.Fields = nil
+		_, p.Real = target.(*automata.Real)
 		if w, ok := target.(*automata.Weighted); ok {
 			p.Fields = []field.Field{w.Field()}
 		}

@@ -17,6 +17,8 @@ type Model struct {
 	States  []State
 	Start   int
 	Field   field.Field
+	// Real marks an automaton over R. Its floats are held exactly, as elements of Q.
+	Real bool
 }
 
 // A State is one state of a machine, or one dimension of a multiplicity automaton.
@@ -65,6 +67,8 @@ func Of(a automata.Automaton) Model {
 	switch a := a.(type) {
 	case *automata.Weighted:
 		m.copyWeights(a.Weights())
+	case *automata.Real:
+		m.copyReal(a.Weights())
 	case *automata.Machine:
 		m.copyMachine(a)
 	}
@@ -109,6 +113,9 @@ func (m Model) Build() (automata.Automaton, error) {
 	alphabet, err := automata.NewAlphabet(m.Symbols...)
 	if err != nil {
 		return nil, err
+	}
+	if m.Real {
+		return m.buildReal(alphabet)
 	}
 	if m.IsWeighted() {
 		return m.buildWeighted(alphabet)

@@ -37,6 +37,8 @@ func (p Population) Draw(t *rapid.T, slot Slot) (Draft, error) {
 	case p.Custom != nil:
 		d.Shape = "custom"
 		d.Target, err = p.drawCustom(t)
+	case p.drawsReal(t, slot):
+		d.Target, d.Shape = p.drawReal(t, slot)
 	case slot.Tier.IsBoundary():
 		d.Shape = "boundary"
 		d.Target = p.drawBoundary(t, slot)
@@ -51,6 +53,8 @@ func (p Population) Draw(t *rapid.T, slot Slot) (Draft, error) {
 func (p Population) adapt(t *rapid.T, a automata.Automaton) (automata.Automaton, error) {
 	m, isMachine := a.(*automata.Machine)
 	switch {
+	case p.servesAsWeighted(a) && p.drawsReal(t, Slot{Kind: automata.Multiplicity}):
+		return asReal(m)
 	case p.servesAsWeighted(a):
 		return m.Weighted(p.drawField(t))
 	case isMachine && !p.Partial:
@@ -95,7 +99,7 @@ func (p Population) drawUsual(t *rapid.T, slot Slot) (a automata.Automaton, shap
 		}
 		slot.Tier = Small
 	}
-	size := p.drawSize(t, slot, f)
+	size := p.drawSize(t, slot, slot.Kind == automata.Multiplicity && f == field.Q())
 	tries := collapseTries
 	if p.RandomDFAs || oneIn(t, keepCollapsed) { // a statistical learner sees every state
 		tries = 1
@@ -153,9 +157,9 @@ func oneIn(t *rapid.T, n int) bool {
 const wideTransitions = 200
 
 // drawSize keeps states × symbols within what the tier can afford.
-func (p Population) drawSize(t *rapid.T, slot Slot, f field.Field) gen.Size {
+func (p Population) drawSize(t *rapid.T, slot Slot, isRational bool) gen.Size {
 	states := slot.Tier.sizes(slot.Kind)
-	if slot.Kind == automata.Multiplicity && f == field.Q() && slot.Tier >= Large {
+	if isRational && slot.Tier >= Large {
 		states = span{states.low * 2 / 3, states.high / 2} // its numbers grow to hundreds of digits
 	}
 	symbols := gen.Among(1, 2, 2, 2, 2, 3, 3, 4, 5).Draw(t, "symbols")

@@ -17,6 +17,9 @@ type Population struct {
 	Kinds []automata.Kind
 	// Fields, if any, are the only ones of multiplicity automata.
 	Fields []field.Field
+	// Real adds R to the Fields. Reals says what the subject can take, whether or not that is asked.
+	Real  bool
+	Reals Reals
 	Limits
 	// Partial allows missing transitions.
 	Partial bool
@@ -117,6 +120,8 @@ func (p Population) Check() error {
 		return fmt.Errorf("%v has a kind that is unknown", p.Kinds)
 	case min(l.MaxStates, l.MaxDimension, l.MinSymbols, l.MaxSymbols, l.MaxTransitions) < 0:
 		return errors.New("limits cannot be negative")
+	case p.Real && p.Reals == NoReals && len(p.Fields) == 0 && slices.Contains(p.Kinds, automata.Multiplicity):
+		return errors.New("it cannot be checked over R: only a learner can")
 	case l.MaxSymbols > 0 && l.MaxSymbols < l.MinSymbols:
 		return fmt.Errorf("its targets have at least %d symbols, and the limit is %d", l.MinSymbols, l.MaxSymbols)
 	}
@@ -134,8 +139,12 @@ func (p Population) Refuses(a automata.Automaton) error {
 		if !slices.Contains(p.Kinds, automata.Multiplicity) {
 			return fmt.Errorf("it does not take the kind %s", a.Kind())
 		}
-		if len(p.Fields) > 0 && !slices.Contains(p.Fields, a.Field()) {
+		if !p.takesField(a.Field()) {
 			return fmt.Errorf("it does not take the field %s", a.Field())
+		}
+	case *automata.Real:
+		if err := p.refusesReal(a); err != nil {
+			return err
 		}
 	default:
 		return fmt.Errorf("it does not take a %T", a)
@@ -144,6 +153,13 @@ func (p Population) Refuses(a automata.Automaton) error {
 		return errors.New("the automaton is outside its class")
 	}
 	return nil
+}
+
+func (p Population) takesField(f field.Field) bool {
+	if len(p.Fields) == 0 || p.Reals == Probabilistic {
+		return !p.isOnlyReal()
+	}
+	return slices.Contains(p.Fields, f)
 }
 
 func (p Population) refusesMachine(m *automata.Machine) error {
@@ -163,7 +179,7 @@ func (p Population) refusesMachine(m *automata.Machine) error {
 // servesAsWeighted reports whether a is a DFA that the subject gets as a multiplicity automaton.
 func (p Population) servesAsWeighted(a automata.Automaton) bool {
 	return a.Kind() == automata.DFA && !slices.Contains(p.Kinds, automata.DFA) &&
-		slices.Contains(p.Kinds, automata.Multiplicity)
+		slices.Contains(p.Kinds, automata.Multiplicity) && p.Reals != Probabilistic
 }
 
 // ErrTooLarge is wrapped by the error for a given target that a subject sits out.

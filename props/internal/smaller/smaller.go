@@ -98,6 +98,9 @@ func together(all []automata.Automaton, changes ...change) iter.Seq[Edit] {
 func Minimal(ctx context.Context, all []automata.Automaton) iter.Seq[Edit] {
 	return oneAtATime(all, func(m model.Model) iter.Seq[model.Model] {
 		var variants []model.Model
+		if m.Real { // a change of basis would round its weights, and make them harder to read
+			return slices.Values(variants)
+		}
 		if !m.IsWeighted() && len(m.States) > 0 {
 			variants = append(variants, m.WithStates(m.Reachable(), nil))
 		}
@@ -222,7 +225,7 @@ func PlainNames(_ context.Context, all []automata.Automaton) iter.Seq[Edit] {
 // OtherField returns the step that moves multiplicity automata to each of these fields.
 func OtherField(fields []field.Field) Step {
 	return func(_ context.Context, all []automata.Automaton) iter.Seq[Edit] {
-		if all[0].Kind() != automata.Multiplicity {
+		if _, isExact := all[0].(*automata.Weighted); !isExact {
 			return together(all)
 		}
 		var changes []change

@@ -34,9 +34,11 @@ func (r *Recorder) bound() engine.Bound {
 
 // A learner may need a round for each state and for each symbol of a counterexample
 // before it gets that right. It may have five times the first, and this many more.
+// Over R it has fewer to spare, since each may add to a matrix whose SVD takes cubic time.
 const (
 	unheededPerState = 5
 	freeUnheeded     = 50
+	freeUnheededReal = 5
 )
 
 // checkProgress returns an error if the rounds lead nowhere.
@@ -46,15 +48,16 @@ func (r *Recorder) checkProgress(hypothesis automata.Automaton) error {
 	}
 	r.unheeded++
 	last := r.Rounds[len(r.Rounds)-1].Counterexample
-	if last != nil {
-		value, _ := hypothesis.Value(last.Word) // they share their alphabet
-		if value.Equal(last.Value) {
-			r.unheeded = 0
-		}
+	if last != nil && r.heeds(hypothesis, last) {
+		r.unheeded = 0
 	}
 	n, s := r.problem.MaxStates, r.problem.Alphabet.Len()
+	free := freeUnheeded
+	if r.problem.Real {
+		free = freeUnheededReal
+	}
 	switch {
-	case r.unheeded > unheededPerState*n+freeUnheeded+r.Longest:
+	case r.unheeded > unheededPerState*n+free+r.Longest:
 		const format = "it learns nothing from counterexamples: " +
 			"%d times in a row, its next hypothesis was still wrong on the last one"
 		err := fmt.Errorf(format, r.unheeded)

@@ -41,7 +41,7 @@ type Recorder struct {
 
 // New returns the teacher of a target whose minimal size is at most maxStates.
 func New(g *engine.Guard, target automata.Automaton, examples learners.Examples, maxStates int) (*Recorder, error) {
-	simulated, err := learners.Simulate(target, examples)
+	simulated, err := simulate(target, examples)
 	if err != nil {
 		return nil, err
 	}
