@@ -66,7 +66,7 @@ func (a *Weighted) spanningVectors(ctx context.Context, isNew func(field.Vector)
 // the initial vector, and then the successor of each of them by each symbol.
 func (a *Weighted) coordinates(ctx context.Context) (states, rows []field.Vector, err error) {
 	if a.w.Field == field.Q() {
-		sketch := field.NewSketch(a.w.Field)
+		sketch := field.NewSketch()
 		states, err = a.spanningVectors(ctx, sketch.Add)
 		if err != nil {
 			return nil, nil, err
@@ -106,33 +106,54 @@ func (a *Weighted) reachable(ctx context.Context) (*Weighted, error) {
 	}}, nil
 }
 
-// surelySpans reports true only if the vectors of all words span the whole space.
-func (a *Weighted) surelySpans(ctx context.Context) (bool, error) {
-	sketch := field.NewSketch(a.w.Field)
-	rank := 0
-	visit := func(_ func() Word, v field.Vector) (keep, more bool) {
-		keep = sketch.Add(v)
-		if keep {
-			rank++
-		}
-		return keep, rank < a.Size()
+// modulo returns an automaton over Q as one over a finite field, or nil if a
+// denominator is zero there.
+func (a *Weighted) modulo(f field.Field) *Weighted {
+	defined := true
+	reduce := func(v field.Vector) field.Vector {
+		reduced, ok := f.Reduce(v)
+		defined = defined && ok
+		return reduced
 	}
-	err := explore(ctx, a.w.Alphabet.Len(), a.w.Initial, a.step, visit)
-	return rank == a.Size(), err
+	w := a.Weights()
+	w.Field = f
+	w.Initial = reduce(w.Initial)
+	w.Final = reduce(w.Final)
+	for _, rows := range w.Matrices {
+		for i, row := range rows {
+			rows[i] = reduce(row)
+		}
+	}
+	if !defined {
+		return nil
+	}
+	return &Weighted{w}
+}
+
+// isSurelyObservable reports true only if suffixes tell all vectors apart. Over Q it
+// looks modulo a prime, where numbers cannot grow and a rank can only be lower.
+func (a *Weighted) isSurelyObservable(ctx context.Context) (bool, error) {
+	if a.w.Field == field.Q() {
+		a = a.modulo(field.Largest())
+	}
+	if a == nil {
+		return false, nil
+	}
+	suffixes, err := a.Reverse().SpanningWords(ctx)
+	return len(suffixes) == a.Size(), err
 }
 
 // minimize is Schützenberger's reduction: first drop what no suffix can see, and
 // then what no prefix can reach.
 func (a *Weighted) minimize(ctx context.Context) (*Weighted, error) {
-	reversed := a.Reverse()
-	allSeen, err := reversed.surelySpans(ctx)
+	observable, err := a.isSurelyObservable(ctx)
 	if err != nil {
 		return nil, err
 	}
-	if allSeen {
+	if observable {
 		return a.reachable(ctx)
 	}
-	seen, err := reversed.reachable(ctx)
+	seen, err := a.Reverse().reachable(ctx)
 	if err != nil {
 		return nil, err
 	}

@@ -49,15 +49,19 @@ func TestLongFractionsMinimizeCanonically(t *testing.T) {
 	}
 }
 
-// Modulo the prime by which ranks are guessed, this automaton has rank 1.
-func TestMinimizeKeepsAMultipleOfALargePrime(t *testing.T) {
+// Modulo the prime by which ranks are guessed, one of these automata has rank 1 and
+// the other is undefined.
+func TestMinimizeKeepsPowersOfTheLargestPrime(t *testing.T) {
 	q := field.Q()
-	a := must(automata.NewWeighted(automata.Weights{
-		Alphabet: automata.Letters(1), Dimension: 2, Initial: q.Unit(0), Final: q.Ints(1, 1),
-		Matrices: [][]field.Vector{{q.Ints(1, 1<<63-25), q.Ints(0, 1)}},
-	}))
-	if dimension := minimal(t, a).Dimension; dimension != 2 {
-		t.Errorf("the dimension is %d", dimension)
+	prime := q.Int(int64(field.Largest().Characteristic()))
+	for _, weight := range []field.Element{prime, must(q.Inv(prime))} {
+		a := must(automata.NewWeighted(automata.Weights{
+			Alphabet: automata.Letters(1), Dimension: 2, Initial: q.Unit(0), Final: q.Ints(1, 1),
+			Matrices: [][]field.Vector{{q.Vector(q.Int(1), weight), q.Ints(0, 1)}},
+		}))
+		if dimension := minimal(t, a).Dimension; dimension != 2 {
+			t.Errorf("with weight %s the dimension is %d", weight, dimension)
+		}
 	}
 }
 

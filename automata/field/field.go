@@ -22,6 +22,12 @@ func Q() Field { return Field{} }
 // GF2 returns the field with two elements.
 func GF2() Field { return Field{2} }
 
+// largestPrime is the last below 2^63.
+const largestPrime = 1<<63 - 25
+
+// Largest returns the largest of the finite fields, GF(2^63 − 25).
+func Largest() Field { return Field{largestPrime} }
+
 // GF returns the field with p elements, for a prime p below 2^63.
 func GF(p uint64) (Field, error) {
 	if p >= 1<<63 {

@@ -54,6 +54,24 @@ func (r *reducer) numerators(v Vector) Vector {
 	return fromWords(r.p, words)
 }
 
+// Reduce returns a vector over the rationals as one over f. It reports false if the
+// characteristic of f divides a denominator.
+func (f Field) Reduce(v Vector) (Vector, bool) {
+	if v.IsZero() || f.p == 0 {
+		return v, true
+	}
+	scale, err := f.Inv(f.residue(v.ratio.denominator))
+	if err != nil {
+		return Vector{}, false
+	}
+	entries := make([]Element, v.Len())
+	r := newReducer(f.p)
+	for i := range entries {
+		entries[i] = f.Mul(scale, Element{n: int64(r.residue(&v.ratio.numerators[i]))})
+	}
+	return f.Vector(entries...), true
+}
+
 // An image is a matrix of rationals modulo a prime.
 type image struct {
 	f    Field

@@ -6,34 +6,24 @@ import (
 	"math/bits"
 )
 
-// sketchPrime is the largest prime below 2^63.
-const sketchPrime = 1<<63 - 25
-
-// A Sketch guesses quickly which vectors are independent. Over the rationals it
-// works modulo a prime, where numbers cannot grow. The vectors that it accepts
-// are independent, but it may refuse one wrongly. Over GF(p) it is always right.
+// A Sketch guesses quickly which vectors over the rationals are independent. It
+// works modulo a prime, where numbers cannot grow. The vectors that it accepts are
+// independent, but it may refuse one wrongly.
 type Sketch struct {
-	f        Field
 	span     *Span
-	reducer  *reducer // over the rationals
-	vectors  []Vector // all that were added, over the rationals
+	reducer  *reducer
+	vectors  []Vector // all that were added
 	accepted []bool
 	basis    []Vector // those that were accepted
 }
 
 // NewSketch returns a sketch that has met no vector.
-func NewSketch(f Field) *Sketch {
-	if f.p != 0 {
-		return &Sketch{f: f, span: NewSpan(f)}
-	}
-	return &Sketch{f: f, span: NewSpan(Field{sketchPrime}), reducer: newReducer(sketchPrime)}
+func NewSketch() *Sketch {
+	return &Sketch{span: NewSpan(Largest()), reducer: newReducer(largestPrime)}
 }
 
 // Add reports whether v is found independent of the vectors accepted so far.
 func (s *Sketch) Add(v Vector) bool {
-	if s.f.p != 0 {
-		return s.span.Add(v)
-	}
 	accepted := s.span.Add(s.reducer.numerators(v))
 	s.vectors = append(s.vectors, v)
 	s.accepted = append(s.accepted, accepted)
@@ -48,7 +38,7 @@ func (s *Sketch) Add(v Vector) bool {
 // determine the rationals.
 //
 // It returns nil if a guess was wrong, if a [Basis] is the faster, as it is on
-// small numbers and over GF(p), or if ctx is done.
+// small numbers, or if ctx is done.
 func (s *Sketch) Solve(ctx context.Context) []Vector {
 	if !s.hasLargeMinors() {
 		return nil
@@ -56,7 +46,7 @@ func (s *Sketch) Solve(ctx context.Context) []Vector {
 	var images []image
 	margin := s.margin()
 	wanted := margin/63 + 2 // primes, since fewer can prove nothing
-	for p := uint64(sketchPrime); ctx.Err() == nil; p = previousPrime(p) {
+	for p := uint64(largestPrime); ctx.Err() == nil; p = previousPrime(p) {
 		rows, refuted := s.solveModulo(ctx, p)
 		if refuted {
 			return nil
@@ -146,7 +136,7 @@ func (s *Sketch) lift(ctx context.Context, l *lifter) []Vector {
 	for i, v := range s.vectors {
 		switch {
 		case s.accepted[i]:
-			solution[i] = s.f.Unit(rank)
+			solution[i] = Q().Unit(rank)
 			rank++
 		case !v.IsZero():
 			numerators := l.row(ctx, i, rank)

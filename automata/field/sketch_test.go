@@ -36,7 +36,7 @@ func system(rng *rand.Rand, rank, width int) []field.Vector {
 }
 
 func sketchOf(vectors []field.Vector) *field.Sketch {
-	sketch := field.NewSketch(field.Q())
+	sketch := field.NewSketch()
 	for _, v := range vectors {
 		sketch.Add(v)
 	}
@@ -105,6 +105,25 @@ func TestLongElementsAreInLowestTerms(t *testing.T) {
 				if want := v.At(i); !got.Equal(want) || got.String() != want.String() {
 					t.Fatalf("entry %d is %s, want %s", i, got, want)
 				}
+			}
+		}
+	}
+}
+
+func TestReduceAgreesWithRat(t *testing.T) {
+	rng := rand.New(rand.NewPCG(1, 1))
+	for _, f := range []field.Field{field.GF2(), must(field.GF(251)), field.Largest(), field.Q()} {
+		for n := range 40 {
+			v := longRow(rng, n, 1<<40)
+			want := make([]field.Element, n)
+			defined := true
+			for i := range want {
+				e, err := f.Rat(v.At(i).Rat())
+				want[i] = e
+				defined = defined && err == nil
+			}
+			if got, ok := f.Reduce(v); ok != defined || ok && got.Key() != f.Vector(want...).Key() {
+				t.Errorf("over %s, %s gives %s, %t", f, v, got, ok)
 			}
 		}
 	}

@@ -100,7 +100,7 @@ func BenchmarkLearn(b *testing.B) {
 		{"dense", "GF(2)", 200, 26, 0}, {"dense", prime, 100, 26, 0},
 		{"sparse", "GF(2)", 1000, 2, 0}, {"sparse", prime, 400, 2, 0}, {"sparse", "Q", 80, 2, 0},
 		{"redundant", prime, 400, 2, 0}, {"dfa", "GF(2)", 1000, 2, 0}, {"dfa", "Q", 100, 2, 0},
-		{"dfa", prime, 400, 2, 0}, {"lock", "GF(2)", 300, 2, 0}, {"counter", "GF(2)", 500, 2, 0},
+		{"dfa", prime, 400, 2, 0}, {"lock", "GF(2)", 300, 2, 0}, {"counter", "GF(2)", 1000, 2, 0},
 		{"dfa", "GF(2)", 20, 4000, 0}, {"dense", prime, 20, 4000, 0},
 	} {
 		b.Run(fmt.Sprintf("%s/%s/n=%d/s=%d/length=%d", c.shape, c.field, c.n, c.symbols, c.length), func(b *testing.B) {

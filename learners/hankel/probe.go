@@ -92,7 +92,8 @@ func (t *table) unsettledRows() []*solution {
 func (t *table) requeueCandidates() {
 	for i := min(maxMisses, len(t.candidates)) - 1; i >= 0; i-- {
 		if c := t.candidates[i]; c.misses >= patience {
-			t.candidates = append(slices.Delete(t.candidates, i, i+1), candidate{term: c.term})
+			c.misses = 0
+			t.candidates = append(slices.Delete(t.candidates, i, i+1), c)
 		}
 	}
 }
