@@ -130,8 +130,9 @@ func (w jsonWriter) machine(m *automata.Machine) {
 func (w jsonWriter) exact(a automata.Weights) {
 	// Other programs read long numbers as floats, so those are strings too.
 	row := func(v field.Vector) {
+		weights := v.Elements(a.Dimension)
 		w.list(a.Dimension, func(j int) {
-			weight := v.At(j).String()
+			weight := weights[j].String()
 			if _, err := strconv.ParseInt(weight, 10, 53); err != nil {
 				weight = `"` + weight + `"`
 			}
