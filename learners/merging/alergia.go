@@ -57,6 +57,9 @@ type frequencyAutomaton struct {
 	end int32
 	// bound is the divergence at which two frequencies differ: the logarithm of 2/α.
 	bound float64
+	// A test follows the edges of at most lightWords words only to lightDepth.
+	lightWords int32
+	lightDepth int
 }
 
 func newFrequencyAutomaton(c *corpus.Corpus, level float64) *frequencyAutomaton {
@@ -91,7 +94,13 @@ func newFrequencyAutomaton(c *corpus.Corpus, level float64) *frequencyAutomaton 
 	}
 	closeBeyond(0)
 	link(nodes)
-	return &frequencyAutomaton{newAutomaton(&sample{alphabet: c.Alphabet}, nodes), int32(end), math.Log(2 / level)}
+	return &frequencyAutomaton{
+		automaton:  newAutomaton(&sample{alphabet: c.Alphabet}, nodes),
+		end:        int32(end),
+		bound:      math.Log(2 / level),
+		lightWords: int32(max(minLightWords, lightShare*float64(c.Size()))),
+		lightDepth: maxLightDepth,
+	}
 }
 
 // mergeByFrequency leads the heaviest blue edge to the red state under which its words are
@@ -109,8 +118,9 @@ func mergeByFrequency(ctx context.Context, c *corpus.Corpus, level float64) (*pf
 		if blue == noEdge {
 			return a.counts().Smoothed(), nil
 		}
-		if len(a.reds) == maxStates {
+		if len(a.reds) == maxStates { // every red state then passes, so each gets a shorter look
 			a.bound = math.Inf(1)
+			a.lightDepth = 1
 		}
 		best, bestLikelihood := choice{blue: blue, red: none}, math.Inf(-1)
 		for _, red := range a.reds {
@@ -133,10 +143,12 @@ func (a *frequencyAutomaton) visits(q int32) (words float64) {
 	return words
 }
 
-// Past a few symbols, a few words say little of the state that they came from.
+// Past a few symbols, a small share of the words says little of the state that it came from.
+// Following only the larger shares keeps a test's time the same for any size of sample.
 const (
 	maxLightDepth = 3
-	lightWords    = 8
+	minLightWords = 8
+	lightShare    = 1.0 / 2500
 )
 
 // likelihood returns the log-likelihood ratio, for the words below a state of the tree, of
@@ -154,7 +166,7 @@ func (a *frequencyAutomaton) likelihood(q, below int32, depth int) (ratio float6
 		}
 	}
 	for e, f := range a.pairs(q, below) {
-		isWorthALook := depth < maxLightDepth || a.nodes[f].weight > lightWords
+		isWorthALook := depth < a.lightDepth || a.nodes[f].weight > a.lightWords
 		if e != noEdge && f != noEdge && a.nodes[f].symbol != a.end && isWorthALook && !math.IsInf(ratio, -1) {
 			ratio += a.likelihood(a.nodes[e].target, f, depth+1)
 		}
