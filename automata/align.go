@@ -32,7 +32,8 @@ func Over(a Automaton, alphabet Alphabet) (Automaton, error) {
 			}
 			return table
 		}
-		if m.next = spread(a.next); m.kind == Mealy {
+		m.next = spread(a.next)
+		if m.kind == Mealy {
 			m.labels = spread(a.labels)
 		}
 		return &m, nil

@@ -265,7 +265,8 @@ func (m *Machine) ValueFrom(q int, w Word) Value {
 		outputs, _ := m.AppendOutputs(make([]string, 0, len(w)), q, w)
 		return Value{kind: Mealy, outputs: outputs, partial: len(outputs) < len(w)}
 	}
-	switch q = m.Reach(q, w); {
+	q = m.Reach(q, w)
+	switch {
 	case m.kind == DFA:
 		return DFAValue(m.Accepts(q))
 	case m.kind == Moore && q != None:

@@ -39,7 +39,8 @@ func explore[S any](ctx context.Context, symbols int, start S, step func(S, int)
 func (a *Weighted) SpanningWords(ctx context.Context) (words []Word, err error) {
 	span := field.NewSpan(a.w.Field)
 	err = explore(ctx, a.w.Alphabet.Len(), a.w.Initial, a.step, func(w func() Word, v field.Vector) (keep, more bool) {
-		if keep = span.Add(v); keep {
+		keep = span.Add(v)
+		if keep {
 			words = append(words, w())
 		}
 		return keep, len(words) < a.Size()
@@ -171,7 +172,8 @@ func (a *Weighted) distinguish(ctx context.Context, b *Weighted) (witness Word, 
 	step := func(p pair, symbol int) pair { return pair{a.step(p.a, symbol), b.step(p.b, symbol)} }
 	span := field.NewSpan(f)
 	err = explore(ctx, a.w.Alphabet.Len(), pair{a.w.Initial, b.w.Initial}, step, func(w func() Word, p pair) (keep, more bool) {
-		if differ = !a.weigh(p.a).Equal(b.weigh(p.b)); differ {
+		differ = !a.weigh(p.a).Equal(b.weigh(p.b))
+		if differ {
 			witness = w()
 			return false, false
 		}

@@ -59,7 +59,8 @@ func readALMA(source string) (automata.Automaton, error) {
 	var lines []line
 	source = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(source)
 	for i, text := range strings.Split(source, "\n") {
-		if text = almaContent(text); text != "" {
+		text = almaContent(text)
+		if text != "" {
 			lines = append(lines, line{i + 1, text})
 		}
 	}

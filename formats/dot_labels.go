@@ -37,7 +37,8 @@ func (d *drawing) entries(labels []string, separator string) ([]entry, error) {
 			inputs, output := strings.ReplaceAll(pair, dot.Divider, "\n"), ""
 			if d.Kind == automata.Mealy {
 				var hasOutput bool
-				if inputs, output, hasOutput = cutOutput(pair, slash, separator); !hasOutput {
+				inputs, output, hasOutput = cutOutput(pair, slash, separator)
+				if !hasOutput {
 					return nil, problemAt(e.Offset, "the label %.40q has no output, which a Mealy machine writes as input/output", label)
 				}
 			}

@@ -78,7 +78,8 @@ func lowestTerms(numerators []big.Int, denominator *big.Int) Vector {
 	}
 	factor.GCD(nil, nil, &factor, denominator)
 	for i := 0; i < len(numerators) && !isOne(&factor); i++ {
-		if quotient.QuoRem(&numerators[i], &factor, &remainder); remainder.Sign() != 0 {
+		quotient.QuoRem(&numerators[i], &factor, &remainder)
+		if remainder.Sign() != 0 {
 			remainder.GCD(nil, nil, &factor, &remainder)
 			excess.Quo(&factor, &remainder)
 			for j := range i {

@@ -76,7 +76,9 @@ func (c *Chain) measure(power *mat.Dense) (d Distances) {
 		for v, p := range row {
 			chi += (p - c.phi[v]) * (p - c.phi[v]) / c.phi[v]
 		}
-		d = Distances{max(d.L2, floats.Distance(row, c.phi, 2)), max(d.TotalVariation, floats.Distance(row, c.phi, 1)/2), max(d.ChiSquare, math.Sqrt(chi))}
+		d.L2 = max(d.L2, floats.Distance(row, c.phi, 2))
+		d.TotalVariation = max(d.TotalVariation, floats.Distance(row, c.phi, 1)/2)
+		d.ChiSquare = max(d.ChiSquare, math.Sqrt(chi))
 	}
 	return d
 }
@@ -97,7 +99,8 @@ func (c *Chain) Distances(ctx context.Context, t int) (Distances, error) {
 func (c *Chain) singleSteps() int { return 1 + c.size/(c.degree+1) }
 
 func (c *Chain) power(ctx context.Context, t int) (power *mat.Dense, err error) {
-	if power = c.identity(); t > c.singleSteps() {
+	power = c.identity()
+	if t > c.singleSteps() {
 		if power, err = c.power(ctx, t/2); err != nil {
 			return nil, err
 		}

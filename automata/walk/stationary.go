@@ -55,7 +55,8 @@ func (g graph) iterate(ctx context.Context, steps int) ([]float64, error) {
 				next[to] += share
 			}
 		}
-		if p, next = next, p; floats.Distance(p, next, 1) < settled*math.Sqrt(float64(g.degree)) {
+		p, next = next, p
+		if floats.Distance(p, next, 1) < settled*math.Sqrt(float64(g.degree)) {
 			normalise(p)
 			return p, nil
 		}
