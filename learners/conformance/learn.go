@@ -47,7 +47,7 @@ func (t *tested) Step(ctx context.Context, symbol int) (string, error) {
 	output, err := t.Teacher.Step(ctx, symbol)
 	if err == nil && t.last != none {
 		t.last = t.seen.child(t.last, symbol)
-		t.seen.set(t.last, t.seen.number(output))
+		t.seen.set(t.last, t.seen.outputs.Number(output))
 	}
 	return output, err
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/nerode/nerode/automata"
+	"github.com/nerode/nerode/learners/internal/numbering"
 	"github.com/nerode/nerode/learners/internal/trie"
 )
 
@@ -13,8 +14,7 @@ import (
 // tests depend on it, and a resumed run should make the same ones.
 type observations struct {
 	*trie.Trie[observation]
-	// labels numbers the outputs.
-	labels          map[string]int32
+	outputs         numbering.Names
 	counterexamples []automata.Word
 }
 
@@ -31,7 +31,7 @@ type observation struct {
 const unknown, none = automata.None, automata.None
 
 func newObservations() *observations {
-	return &observations{Trie: trie.New(observation{label: unknown, first: none, sibling: none}), labels: map[string]int32{}}
+	return &observations{Trie: trie.New(observation{label: unknown, first: none, sibling: none})}
 }
 
 func (o *observations) at(node int32) *observation { return &o.Nodes[node].Value }
@@ -55,20 +55,11 @@ func (o *observations) children(node int32) iter.Seq[int32] {
 	}
 }
 
-func (o *observations) number(output string) int32 {
-	label, known := o.labels[output]
-	if !known {
-		label = int32(len(o.labels))
-		o.labels[output] = label
-	}
-	return label
-}
-
 // labelOf returns the label of a word with this value.
 func (o *observations) labelOf(v automata.Value) int32 {
 	switch {
 	case v.Kind() != automata.DFA:
-		return o.number(v.Output())
+		return o.outputs.Number(v.Output())
 	case v.Accepted():
 		return 1
 	}
@@ -88,7 +79,7 @@ func (o *observations) record(w automata.Word, v automata.Value) (node int32) {
 	for i, symbol := range w {
 		node = o.child(node, symbol)
 		if v.Kind() == automata.Mealy {
-			o.set(node, o.number(v.Outputs()[i]))
+			o.set(node, o.outputs.Number(v.Outputs()[i]))
 		}
 	}
 	if v.Kind() != automata.Mealy {

@@ -27,18 +27,9 @@ func Learn(ctx context.Context, teacher learners.Teacher) (automata.Automaton, e
 	if err != nil {
 		return nil, err
 	}
-	for {
-		counterexample, err := session.Equivalence(ctx, t.Hypothesis)
-		if counterexample == nil {
-			return session.Last(), err
-		}
-		err = session.Refine(ctx, t.Hypothesis, counterexample, func(culprit deterministic.Jump) error {
-			return t.discriminate(ctx, t.Next[culprit.Transition], culprit.Suffix)
-		})
-		if err != nil {
-			return session.Last(), err
-		}
-	}
+	return session.Learn(ctx, t.Hypothesis, func(culprit deterministic.Jump) error {
+		return t.discriminate(ctx, t.Next[culprit.Transition], culprit.Suffix)
+	})
 }
 
 // MaxQueries bounds the membership queries of [Learn] on a target whose minimal

@@ -25,18 +25,9 @@ func Learn(ctx context.Context, teacher learners.Teacher) (automata.Automaton, e
 	if err := t.addSuffix(ctx, automata.Word{}); err != nil {
 		return nil, err
 	}
-	for {
-		counterexample, err := session.Equivalence(ctx, t.Hypothesis)
-		if counterexample == nil {
-			return session.Last(), err
-		}
-		err = session.Refine(ctx, t.Hypothesis, counterexample, func(culprit deterministic.Jump) error {
-			return t.addSuffix(ctx, culprit.Suffix)
-		})
-		if err != nil {
-			return session.Last(), err
-		}
-	}
+	return session.Learn(ctx, t.Hypothesis, func(culprit deterministic.Jump) error {
+		return t.addSuffix(ctx, culprit.Suffix)
+	})
 }
 
 // addSuffix is the step of the paper after a counterexample: extend the table, and close it.

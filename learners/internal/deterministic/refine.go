@@ -8,10 +8,24 @@ import (
 	"github.com/nerode/nerode/learners"
 )
 
-// Refine works off a counterexample. For as long as h is wrong on it, it finds a transition
+// Learn proposes h until the teacher accepts it, and refines it on each counterexample. It
+// returns the last hypothesis that it proposed, even with an error.
+func (s *Session) Learn(ctx context.Context, h *Hypothesis, split func(Jump) error) (automata.Automaton, error) {
+	for {
+		counterexample, err := s.Equivalence(ctx, h)
+		if counterexample == nil {
+			return s.Last(), err
+		}
+		if err := s.refine(ctx, h, counterexample, split); err != nil {
+			return s.Last(), err
+		}
+	}
+}
+
+// refine works off a counterexample. For as long as h is wrong on it, it finds a transition
 // and a suffix that tells it from its supposed target, and calls split, which must use them to
 // give h more states.
-func (s *Session) Refine(ctx context.Context, h *Hypothesis, c *learners.Counterexample, split func(Jump) error) error {
+func (s *Session) refine(ctx context.Context, h *Hypothesis, c *learners.Counterexample, split func(Jump) error) error {
 	for {
 		w, observed := s.firstMistake(h, c)
 		predicted := h.Label(w)
