@@ -32,8 +32,7 @@ func (l *learning) fromWordsAlone(ctx context.Context, file *sampleFile) (*learn
 	var news atomic.Pointer[string]
 	news.Store(new("reading words"))
 	defer showProgress(func() string { return *news.Load() })()
-	seed, _ := l.cmd.Flags().GetUint64("seed") // 0 unless given, so that one file gives one result
-	options := distribution.Options{Method: l.chosen().fit, Seed: seed}
+	options := distribution.Options{Method: l.chosen().fit, Seed: l.sampleSeed()}
 	options.Watch = func(m distribution.Method, step int) {
 		line := m.String()
 		if step > 0 {

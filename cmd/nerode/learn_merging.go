@@ -86,8 +86,7 @@ func (l *learning) fromLabelledWords(ctx context.Context, file *sampleFile) (*le
 }
 
 func (l *learning) mergingOptions() (merging.Options, error) {
-	seed, _ := l.cmd.Flags().GetUint64("seed") // 0 unless given, so that one file gives one result
-	options := merging.Options{Method: l.chosen().merge, Effort: l.effort, Seed: seed}
+	options := merging.Options{Method: l.chosen().merge, Effort: l.effort, Seed: l.sampleSeed()}
 	if l.effort < 0 || math.IsNaN(l.effort) || math.IsInf(l.effort, 0) {
 		return options, errors.New("--effort is 0 for no search, or a positive multiple of the default")
 	}

@@ -24,8 +24,7 @@ func (l *learning) fromSamples(ctx context.Context, file *sampleFile) (*learned,
 	if err := l.checkFormat(automata.Semiautomaton, automata.Letters(1), false); err != nil {
 		return nil, err
 	}
-	seed, _ := l.cmd.Flags().GetUint64("seed") // one file should give one result
-	set := samples.NewSet(seed)
+	set := samples.NewSet(l.sampleSeed())
 	var pairs atomic.Int64
 	defer showProgress(func() string { return fmt.Sprintf("%d pairs", pairs.Load()) })()
 	err := file.Each(ctx, func(e *formats.Example) error {

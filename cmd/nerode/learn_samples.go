@@ -31,6 +31,12 @@ func (l *learning) fromSampleFile(ctx context.Context) (*learned, error) {
 	return l.fromLabelledWords(ctx, file)
 }
 
+// sampleSeed is 0 unless --seed is given, so that one file gives one result.
+func (l *learning) sampleSeed() uint64 {
+	seed, _ := l.cmd.Flags().GetUint64("seed")
+	return seed
+}
+
 // materialOf returns what a sample of a kind holds.
 func materialOf(kind automata.Kind) material {
 	switch kind {
