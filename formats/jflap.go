@@ -86,7 +86,8 @@ func readJFLAP(ctx context.Context, source string, o ReadOptions) (*automata.Mac
 
 func (r *jflapReader) setKind(name string) error {
 	const supported = "Nerode reads its finite automata, Moore and Mealy machines"
-	switch name = strings.ToLower(strings.TrimSpace(name)); name {
+	name = strings.ToLower(strings.TrimSpace(name))
+	switch name {
 	case "fa":
 		r.kind = automata.DFA
 	case "moore":

@@ -102,7 +102,8 @@ func Parse(source string, attributes ...string) (*Graph, error) {
 	root, m := &scope{}, mender{source: source}
 	m.build = func(c *chunk) error {
 		tree := c.tree
-		if b.chunk = c; tree.Type != ast.DIGRAPH {
+		b.chunk = c
+		if tree.Type != ast.DIGRAPH {
 			return errorAt(b.offsets[0], "the graph is undirected, and an automaton needs a digraph")
 		}
 		b.strict = b.strict || tree.Strict

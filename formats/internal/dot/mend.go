@@ -99,11 +99,13 @@ func (m *mender) token() error {
 func (m *mender) punctuation(c byte, offset int) error {
 	switch c {
 	case '{':
-		if m.depth++; m.depth > MaxNesting {
+		m.depth++
+		if m.depth > MaxNesting {
 			return errorAt(offset, "subgraphs pass the limit of %d levels", MaxNesting)
 		}
 	case '}':
-		if m.depth--; m.last == '{' {
+		m.depth--
+		if m.last == '{' {
 			m.emit(']', "graph[]", offset)
 		}
 	case '[', ']':
@@ -166,7 +168,8 @@ func (m *mender) identifier() (Text, error) {
 			if rest[i] == '<' {
 				depth++
 			} else if rest[i] == '>' {
-				if depth--; depth == 0 {
+				depth--
+				if depth == 0 {
 					m.at += i + 1
 					return Text{Value: rest[1:i], HTML: true}, nil
 				}
@@ -178,7 +181,8 @@ func (m *mender) identifier() (Text, error) {
 	for n < len(rest) && (isWordByte(rest[n]) || isNumber && (n == 0 || rest[n] == '.')) {
 		n++
 	}
-	switch m.at += n; {
+	m.at += n
+	switch {
 	case n == 0:
 		return Text{}, errorAt(start, "unexpected %.12q: text with punctuation needs double quotes", rest)
 	case isNumber && strings.Trim(rest[:n], "0123456789") != "" && !numeral.MatchString(rest[:n]):
@@ -205,7 +209,8 @@ func (m *mender) quoted() (Text, error) {
 			part = unescaper.Replace(part)
 		}
 		parts, m.at = append(parts, part), end+1
-		if m.skipSpace(); !strings.HasPrefix(m.source[m.at:], "+") {
+		m.skipSpace()
+		if !strings.HasPrefix(m.source[m.at:], "+") {
 			return Text{Value: strings.Join(parts, "")}, nil
 		}
 		m.at++
@@ -223,7 +228,8 @@ func (m *mender) flush(left int) error {
 	full.parsed.Go(func() { full.parse(m.source) })
 	for ; len(m.parsing) > left; m.parsing = m.parsing[1:] {
 		first := m.parsing[0]
-		if first.parsed.Wait(); first.err != nil {
+		first.parsed.Wait()
+		if first.err != nil {
 			return first.err
 		}
 		if err := m.build(first); err != nil {
