@@ -162,7 +162,7 @@ func TestAMooreWordIsAnsweredOnEveryPrefixAsOneQuery(t *testing.T) {
 	table := automata.Table{Alphabet: automata.Letters(1), States: 2, Next: []int{1, 0}}
 	target := must(automata.NewMoore(table, []string{"even", "odd"}))
 	script := `read start; echo '{"type": "membership", "prefixes": true, "words": [["a", "a"], ["a"]]}'; read reply; echo "$reply" >&2`
-	f := props.Fixture{Case: props.Case{Target: target}}
+	f := props.Fixture{Target: target}
 	failure := must(props.Replay(t.Context(), props.Exec(script, automata.Moore), f, props.Options{Out: t.TempDir()}))[0]
 	mustContain(t, failure.Stderr, `[["even","odd","even"],["even","odd"]]`)
 	if conversation := must(os.ReadFile(failure.Dir + "/conversation.txt")); strings.Count(string(conversation), "membership") != 2 {
@@ -181,7 +181,7 @@ func TestMisbehaviourIsAFailureWithItsStandardError(t *testing.T) {
 			if role == "hang" {
 				o.Silence = 2 * time.Second
 			}
-			failures := must(props.Replay(t.Context(), props.Exec(command(t, role), automata.DFA), props.Fixture{Case: props.Case{Target: target}}, o))
+			failures := must(props.Replay(t.Context(), props.Exec(command(t, role), automata.DFA), props.Fixture{Target: target}, o))
 			if len(failures) != 1 || failures[0].Fixture.Property != property || role != "early" && !strings.Contains(failures[0].Stderr, "last words") {
 				t.Errorf("want a failure of %s, got %s", property, failures)
 			}

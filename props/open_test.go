@@ -80,7 +80,7 @@ func TestEvidenceCountsWhatWasAsked(t *testing.T) {
 		return nil
 	})
 	target := props.UniformDFAs(1, 1).Example(0)
-	must(props.Replay(t.Context(), s, props.Fixture{Case: props.Case{Target: target}}, props.Options{}))
+	must(props.Replay(t.Context(), s, props.Fixture{Target: target}, props.Options{}))
 	if seen.Target != target || seen.Queries != 3 || seen.Words != 2 || seen.Repeats != 1 || seen.Minimal != 1 {
 		t.Errorf("got %+v", seen)
 	}

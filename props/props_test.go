@@ -76,7 +76,7 @@ func TestFailureFolderKeepsTextAsText(t *testing.T) {
 	target := must(automata.NewMealy(automata.Table{Alphabet: must(automata.NewAlphabet(tag)), States: 4, Next: []int{1, 2, 3, 3}}, []string{tag, "</pre>", tag, tag}))
 	subject := props.Learner("../"+tag, hasty, automata.Mealy)
 	out := t.TempDir()
-	failure := must(props.Replay(t.Context(), subject, props.Fixture{Case: props.Case{Target: target}}, props.Options{Out: out}))[0]
+	failure := must(props.Replay(t.Context(), subject, props.Fixture{Target: target}, props.Options{Out: out}))[0]
 	page := string(must(os.ReadFile(filepath.Join(failure.Dir, "report.html"))))
 	if filepath.Dir(failure.Dir) != out || strings.Contains(page, "<img src=x") || !strings.Contains(page, "&lt;img src=x") {
 		t.Errorf("in %s the page is\n%s", failure.Dir, page)

@@ -7,7 +7,7 @@ import (
 	"fmt"
 	"io"
 
-	"github.com/go-json-experiment/json"
+	"encoding/json/v2"
 )
 
 // maxLine stops a flood without line ends from filling memory.

@@ -6,8 +6,8 @@ import (
 	"math"
 	"slices"
 
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
+	"encoding/json/jsontext"
+	"encoding/json/v2"
 
 	"github.com/nerode/nerode/automata"
 	"github.com/nerode/nerode/learners"

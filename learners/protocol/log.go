@@ -12,7 +12,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/go-json-experiment/json"
+	"encoding/json/v2"
 
 	"github.com/nerode/nerode/automata"
 	"github.com/nerode/nerode/learners"

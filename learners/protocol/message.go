@@ -12,8 +12,8 @@ import (
 	"math"
 	"strconv"
 
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
+	"encoding/json/jsontext"
+	"encoding/json/v2"
 
 	"github.com/nerode/nerode/automata"
 	"github.com/nerode/nerode/automata/field"

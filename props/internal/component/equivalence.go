@@ -43,9 +43,9 @@ func EquivalenceTest(distinguish Comparison, kinds []automata.Kind) family.Famil
 		Run:        run,
 		Properties: append(
 			engine.Conduct[EquivalenceRun](engine.NoCrash, engine.WellFormed, engine.Terminates),
-			engine.Property[EquivalenceRun]{Claim: engine.Claim{Name: engine.RightResult}, Check: checkComparison},
+			engine.Property[EquivalenceRun]{Name: engine.RightResult, Check: checkComparison},
 			engine.Property[EquivalenceRun]{
-				Claim: engine.Claim{Name: "shortest-witness", Level: engine.OnRequest},
+				Name: "shortest-witness", Level: engine.OnRequest,
 				Check: checkShortest,
 			},
 		),

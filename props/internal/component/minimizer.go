@@ -42,9 +42,9 @@ func Minimizer(
 		Run:        run,
 		Properties: append(
 			engine.Conduct[MinimizerRun](engine.NoCrash, engine.WellFormed, engine.Terminates),
-			engine.Property[MinimizerRun]{Claim: engine.Claim{Name: engine.RightResult}, Check: checkSameValues},
+			engine.Property[MinimizerRun]{Name: engine.RightResult, Check: checkSameValues},
 			engine.Property[MinimizerRun]{
-				Claim: engine.Claim{Name: engine.MinimalResult, Level: engine.UnlessWaived},
+				Name: engine.MinimalResult, Level: engine.UnlessWaived,
 				Check: checkMinimal,
 			},
 		),

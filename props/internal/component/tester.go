@@ -72,7 +72,7 @@ func Tester(test Test, kinds []automata.Kind) family.Family[Pair, TesterRun] {
 		Admits:     isTestable,
 		Run:        run,
 		Properties: append(engine.Conduct[TesterRun](engine.NoCrash, engine.WellFormed, engine.Terminates),
-			engine.Property[TesterRun]{Claim: engine.Claim{Name: engine.RightResult}, Check: checkTest},
+			engine.Property[TesterRun]{Name: engine.RightResult, Check: checkTest},
 		),
 		DefaultCases: defaultCases,
 		Show: func(_ Pair, r TesterRun) report.Exhibit {

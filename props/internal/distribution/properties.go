@@ -13,7 +13,7 @@ import (
 func properties() []engine.Property[Run] {
 	all := engine.Conduct[Run](engine.NoCrash, engine.WellFormed, engine.Terminates)
 	add := func(name string, level engine.Level, check func(Run) error) {
-		all = append(all, engine.Property[Run]{Claim: engine.Claim{Name: name, Level: level}, Check: check})
+		all = append(all, engine.Property[Run]{Name: name, Level: level, Check: check})
 	}
 	add("exact-recovery", engine.UnlessWaived, checkRecovery)
 	add(convergence, engine.UnlessWaived, checkConvergence(convergence))

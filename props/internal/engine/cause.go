@@ -48,8 +48,7 @@ const signatureWords = 3
 // signature is the same for two failures of a property that have the same cause,
 // whatever their cases. It is the fixed words with which the message begins.
 func signature(cause error) string {
-	var c crash
-	if errors.As(cause, &c) {
+	if c, ok := errors.AsType[crash](cause); ok {
 		return openingWords(c.exception) + " at " + c.place
 	}
 	return openingWords(cause.Error())

@@ -8,7 +8,8 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/go-json-experiment/json/jsontext"
+	"encoding/json/jsontext"
+
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 )

@@ -7,8 +7,8 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
+	"encoding/json/jsontext"
+	"encoding/json/v2"
 
 	"github.com/nerode/nerode/automata"
 	"github.com/nerode/nerode/formats"
