@@ -33,8 +33,8 @@ func (p *Problem) checkValue(v *automata.Value, length int) error {
 		return fmt.Errorf("the answer is a %s value, not a %s value", v.Kind(), p.Kind)
 	case !v.Defined():
 		return errors.New("the answer is undefined")
-	case p.Kind == automata.Mealy && len(v.Outputs()) != length:
-		return fmt.Errorf("the answer has %d outputs for %d symbols", len(v.Outputs()), length)
+	case p.Kind == automata.Mealy && v.Len() != length:
+		return fmt.Errorf("the answer has %d outputs for %d symbols", v.Len(), length)
 	case p.Kind == automata.Multiplicity && p.Real:
 		return checkReal(v)
 	case isReal:

@@ -76,10 +76,11 @@ func (o *observations) record(w automata.Word, v automata.Value) (node int32) {
 	if v.Kind() == automata.Multiplicity { // evaluating them all for each hypothesis costs too much
 		return trie.Root
 	}
+	outputs := v.Outputs()
 	for i, symbol := range w {
 		node = o.child(node, symbol)
 		if v.Kind() == automata.Mealy {
-			o.set(node, o.outputs.Number(v.Outputs()[i]))
+			o.set(node, o.outputs.Number(outputs[i]))
 		}
 	}
 	if v.Kind() != automata.Mealy {

@@ -69,11 +69,12 @@ func untilDifferent(w automata.Word, want, got automata.Value) *learners.Counter
 	if got.Kind() != automata.Mealy || want.Kind() != automata.Mealy {
 		return &learners.Counterexample{Word: w, Value: got}
 	}
+	predicted, heard := want.Outputs(), got.Outputs()
 	length := 1
-	for want.Outputs()[length-1] == got.Outputs()[length-1] {
+	for predicted[length-1] == heard[length-1] {
 		length++
 	}
-	return &learners.Counterexample{Word: w[:length], Value: automata.MealyValue(got.Outputs()[:length])}
+	return &learners.Counterexample{Word: w[:length], Value: automata.MealyValue(heard[:length])}
 }
 
 func (e *examination) confirmed(ctx context.Context, w automata.Word, heard automata.Value) (automata.Value, error) {

@@ -8,7 +8,6 @@ package kv
 
 import (
 	"context"
-	"slices"
 
 	"github.com/nerode/nerode/automata"
 	"github.com/nerode/nerode/learners"
@@ -41,38 +40,4 @@ func Learn(ctx context.Context, teacher learners.Teacher) (automata.Automaton, e
 // state costs one analysis, and fewer than ns queries with a suffix that splits nothing.
 func MaxQueries(states, symbols, longest int) int {
 	return states*(2*states*symbols+states+2) + (states-1)*deterministic.MaxProbes(longest)
-}
-
-// An equivalence query takes time for each transition. Trying a suffix on other states is
-// worth about one query for so many of them.
-const transitionsPerQuery = 16
-
-// discriminate splits a state by a suffix, and closes the hypothesis again.
-//
-// A suffix that splits one state often splits others, and on a random machine nearly all. So
-// it is tried on the others in turn, for as long as that is cheaper than more counterexamples.
-func (t *tree) discriminate(ctx context.Context, q int, suffix automata.Word) error {
-	suffix = slices.Clone(suffix)
-	states := len(t.Access)
-	if _, err := t.split(ctx, q, suffix); err != nil {
-		return err
-	}
-	patience := len(t.Next) / transitionsPerQuery
-	left := patience
-	for tried := 0; tried < states && left > 0; tried++ {
-		t.turn = (t.turn + 1) % states
-		cost := 1 + len(t.leaves[t.turn].incoming)
-		if t.turn == q || cost == 1 || cost > 2*patience {
-			continue
-		}
-		isSplit, err := t.split(ctx, t.turn, suffix)
-		if err != nil {
-			return err
-		}
-		left -= cost
-		if isSplit {
-			left = patience
-		}
-	}
-	return t.close(ctx)
 }

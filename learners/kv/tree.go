@@ -21,9 +21,10 @@ type tree struct {
 	// turn is the state on which a suffix was last tried.
 	turn int
 
-	// Buffers.
-	batch   learners.Batch
-	symbols automata.Word
+	// The batch that is being built, the symbols of its suffixes, and the state of its last prefix.
+	batch      learners.Batch
+	symbols    automata.Word
+	lastSource int
 }
 
 type node struct {
@@ -33,6 +34,8 @@ type node struct {
 	// A leaf has a state, and the transitions that are supposed to lead there.
 	state    int
 	incoming []int
+	// own is the state's outcome on the suffix that is being tried.
+	own outcome
 }
 
 // A branch is the child for one answer.
@@ -70,8 +73,7 @@ func (t *tree) outcomeOf(v *automata.Value, suffixLength int) outcome {
 	if !t.session.Mealy {
 		return outcome{label: t.session.Label(v)}
 	}
-	outputs := v.Outputs()
-	return outcome{outputs: outputs[len(outputs)-suffixLength:]}
+	return outcome{outputs: v.LastOutputs(suffixLength)}
 }
 
 func (o outcome) equal(other outcome) bool {
@@ -103,10 +105,9 @@ func (t *tree) addLeaf(parent *node, o outcome, state int) {
 	}
 }
 
-// descend takes a transition one level down from a node, by the answer to its suffix. If no
-// child has that answer, the transition leads to a new state.
-func (t *tree) descend(transition int, from *node, answer *automata.Value) {
-	o := t.outcomeOf(answer, len(from.suffix))
+// descend takes a transition one level down from a node, by its outcome there. If no
+// child has that outcome, the transition leads to a new state.
+func (t *tree) descend(transition int, from *node, o outcome) {
 	switch child := from.child(o); {
 	case child == nil:
 		t.addLeaf(from, o, t.Promote(transition))
@@ -139,7 +140,7 @@ func (t *tree) close(ctx context.Context) error {
 			if t.Labels[d.transition] == deterministic.Unknown {
 				t.Labels[d.transition] = t.labelBefore(&answers[i], len(d.at.suffix))
 			}
-			t.descend(d.transition, d.at, &answers[i])
+			t.descend(d.transition, d.at, t.outcomeOf(&answers[i], len(d.at.suffix)))
 		}
 	}
 	return nil
@@ -151,60 +152,28 @@ func (t *tree) labelBefore(v *automata.Value, suffixLength int) deterministic.La
 	if !t.session.Mealy {
 		return t.session.Label(v)
 	}
-	outputs := v.Outputs()
-	return t.session.Number(outputs[len(outputs)-1-suffixLength])
-}
-
-// split asks a suffix of a state and of the transitions into it. If some of those differ, the
-// state's leaf becomes an inner node.
-func (t *tree) split(ctx context.Context, q int, suffix automata.Word) (isSplit bool, err error) {
-	n := t.leaves[q]
-	t.clearBatch()
-	t.batch.Prefixes = append(t.batch.Prefixes, t.Access[q])
-	t.batch.Suffixes = append(t.batch.Suffixes, suffix)
-	t.batch.Queries = append(t.batch.Queries, learners.Query{})
-	for _, transition := range n.incoming {
-		t.addQuery(transition, suffix)
-	}
-	answers, err := t.session.Membership(ctx, t.batch)
-	if err != nil {
-		return false, err
-	}
-	own := t.outcomeOf(&answers[0], len(suffix))
-	for i := 1; i < len(answers) && !isSplit; i++ {
-		isSplit = !t.outcomeOf(&answers[i], len(suffix)).equal(own)
-	}
-	if !isSplit {
-		return false, nil
-	}
-	incoming := n.incoming
-	*n = node{suffix: suffix}
-	t.leaves[q] = &node{state: q}
-	n.adopt(own, t.leaves[q])
-	if t.session.Mealy && len(t.Access) == 1 { // the empty suffix shows no output that a longer one doesn't
-		t.root = n
-	}
-	for i, transition := range incoming {
-		t.descend(transition, n, &answers[1+i])
-	}
-	return true, nil
+	return t.session.Number(v.LastOutputs(suffixLength + 1)[0])
 }
 
 func (t *tree) clearBatch() {
-	t.batch = learners.Batch{Prefixes: t.batch.Prefixes[:0], Suffixes: t.batch.Suffixes[:0], Queries: t.batch.Queries[:0]}
+	t.batch.Prefixes = t.batch.Prefixes[:0]
+	t.batch.Suffixes = t.batch.Suffixes[:0]
+	t.batch.Queries = t.batch.Queries[:0]
 	t.symbols = t.symbols[:0]
 }
 
 // addQuery asks for a transition's word followed by a suffix. The transitions of one state
 // share their prefix, so that a teacher need run it only once.
 func (t *tree) addQuery(transition int, suffix automata.Word) {
-	b, access := &t.batch, t.Access[transition/t.Symbols]
-	if len(b.Prefixes) == 0 || !slices.Equal(b.Prefixes[len(b.Prefixes)-1], access) {
-		b.Prefixes = append(b.Prefixes, access)
+	b := &t.batch
+	if source := transition / t.Symbols; len(b.Prefixes) == 0 || source != t.lastSource {
+		b.Prefixes = append(b.Prefixes, t.Access[source])
+		t.lastSource = source
 	}
 	start := len(t.symbols)
 	t.symbols = append(t.symbols, transition%t.Symbols)
 	t.symbols = append(t.symbols, suffix...)
 	b.Suffixes = append(b.Suffixes, slices.Clip(t.symbols[start:]))
-	b.Queries = append(b.Queries, learners.Query{Prefix: int32(len(b.Prefixes) - 1), Suffix: int32(len(b.Suffixes) - 1)})
+	query := learners.Query{Prefix: int32(len(b.Prefixes) - 1), Suffix: int32(len(b.Suffixes) - 1)}
+	b.Queries = append(b.Queries, query)
 }

@@ -150,9 +150,8 @@ func (t *table) cell(v *automata.Value, length int) cell {
 	if !t.session.Mealy {
 		return cell(t.session.Label(v))
 	}
-	outputs := v.Outputs()
 	t.trace = t.trace[:0]
-	for _, output := range outputs[len(outputs)-length:] {
+	for _, output := range v.LastOutputs(length) {
 		t.trace = append(binary.AppendUvarint(t.trace, uint64(len(output))), output...)
 	}
 	c, known := t.traces[string(t.trace)]

@@ -69,7 +69,7 @@ func (s *Session) Label(v *automata.Value) Label {
 }
 
 func (s *Session) lastOutput(v *automata.Value) Label {
-	if len(v.Outputs()) == 0 {
+	if v.Len() == 0 {
 		return Unknown
 	}
 	return s.Number(v.Output())
@@ -89,7 +89,7 @@ func (s *Session) Membership(ctx context.Context, b learners.Batch) ([]automata.
 	}
 	for i, q := range b.Queries {
 		v := &values[i]
-		if v.Kind() != s.Kind || !v.Defined() || s.Mealy && len(v.Outputs()) != len(b.Prefixes[q.Prefix])+len(b.Suffixes[q.Suffix]) {
+		if v.Kind() != s.Kind || !v.Defined() || s.Mealy && v.Len() != len(b.Prefixes[q.Prefix])+len(b.Suffixes[q.Suffix]) {
 			return nil, s.malformed(b.Word(i), *v)
 		}
 	}
@@ -131,7 +131,7 @@ func (s *Session) Equivalence(ctx context.Context, h *Hypothesis) (*learners.Cou
 	switch {
 	case err != nil:
 		return nil, fmt.Errorf("%w: in its counterexample, %w", learners.ErrTeacher, err)
-	case c.Value.Kind() != s.Kind || !c.Value.Defined() || len(c.Value.Outputs()) != len(predicted.Outputs()):
+	case c.Value.Kind() != s.Kind || !c.Value.Defined() || c.Value.Len() != predicted.Len():
 		return nil, s.malformed(c.Word, c.Value)
 	case c.Value.Equal(predicted):
 		return nil, fmt.Errorf("%w: %.200s is no counterexample, since the hypothesis also gives %.200s",
