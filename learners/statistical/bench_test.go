@@ -19,7 +19,8 @@ func must[T any](value T, err error) T {
 }
 
 func randomDFA(n, s, seed int) *automata.Machine {
-	return must(automata.RandomMachine(rand.New(rand.NewPCG(uint64(seed), uint64(n))), automata.DFA, automata.Letters(s), n, 0))
+	rng := rand.New(rand.NewPCG(uint64(seed), uint64(n)))
+	return must(automata.RandomMachine(rng, automata.DFA, automata.Letters(s), n, 0))
 }
 
 // exact reports whether a recovery is a closed part of the target, with every
@@ -28,7 +29,8 @@ func exact(target *automata.Machine, r *learners.Recovery) bool {
 	m := r.Machine
 	for i := range m.Size() {
 		for a := range m.Alphabet().Len() {
-			if to := m.Next(i, a); to == automata.None || m.Name(to) != target.Name(target.Next(must(strconv.Atoi(m.Name(i))), a)) {
+			want := target.Name(target.Next(must(strconv.Atoi(m.Name(i))), a))
+			if to := m.Next(i, a); to == automata.None || m.Name(to) != want {
 				return false
 			}
 		}
@@ -45,7 +47,11 @@ type trial struct {
 
 func (c trial) run(tb testing.TB, learn learners.StatisticalLearner, seed int) (isExact bool, distributions int) {
 	target := randomDFA(c.n, c.s, seed)
-	settings := statistical.Settings{Tolerance: c.factor * statistical.PaperTolerance(c.n, c.s), Noise: c.noise, Seed: uint64(seed)}
+	settings := statistical.Settings{
+		Tolerance: c.factor * statistical.PaperTolerance(c.n, c.s),
+		Noise:     c.noise,
+		Seed:      uint64(seed),
+	}
 	oracle := must(statistical.Simulate(tb.Context(), target, settings))
 	return exact(target, must(learn(tb.Context(), oracle))), oracle.Queries() / c.n
 }
@@ -56,7 +62,8 @@ func benchmark(b *testing.B, learn learners.StatisticalLearner, trials ...trial)
 			var runs, exactRuns, asked int
 			for ; b.Loop(); runs++ {
 				isExact, distributions := c.run(b, learn, runs)
-				if asked += distributions; isExact {
+				asked += distributions
+				if isExact {
 					exactRuns++
 				}
 			}
@@ -68,10 +75,22 @@ func benchmark(b *testing.B, learn learners.StatisticalLearner, trials ...trial)
 
 func BenchmarkSieve(b *testing.B) {
 	benchmark(b, statistical.Sieve{}.Learn,
-		trial{n: 32, s: 2, factor: 1}, trial{n: 512, s: 2, factor: 1}, trial{512, 2, 10, statistical.Uniform}, trial{512, 2, 10, statistical.Extreme},
-		trial{n: 1500, s: 2, factor: 1}, trial{n: 4300, s: 2, factor: 1}, trial{n: 4300, s: 2, factor: 10}, trial{n: 256, s: 75, factor: 1}, trial{n: 100_000, s: 2, factor: 1})
+		trial{n: 32, s: 2, factor: 1},
+		trial{n: 512, s: 2, factor: 1},
+		trial{n: 512, s: 2, factor: 10},
+		trial{n: 512, s: 2, factor: 10, noise: statistical.Extreme},
+		trial{n: 1500, s: 2, factor: 1},
+		trial{n: 4300, s: 2, factor: 1},
+		trial{n: 4300, s: 2, factor: 10},
+		trial{n: 256, s: 75, factor: 1},
+		trial{n: 100_000, s: 2, factor: 1},
+	)
 }
 
 func BenchmarkLeastSquares(b *testing.B) {
-	benchmark(b, statistical.LeastSquares, trial{n: 512, s: 2, factor: 1}, trial{n: 1500, s: 2, factor: 1}, trial{n: 256, s: 75, factor: 1})
+	benchmark(b, statistical.LeastSquares,
+		trial{n: 512, s: 2, factor: 1},
+		trial{n: 1500, s: 2, factor: 1},
+		trial{n: 256, s: 75, factor: 1},
+	)
 }

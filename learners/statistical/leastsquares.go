@@ -6,161 +6,212 @@ import (
 	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/blas"
-	"gonum.org/v1/gonum/blas/blas64"
-	"gonum.org/v1/gonum/lapack/lapack64"
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/nerode/nerode/automata"
 	"github.com/nerode/nerode/learners"
 )
 
-// The limits of [LeastSquares]: the entries of P̂, which keeps it within 4 GB, and
-// of all right-hand sides together.
 const (
-	maxSystem = 80e6
-	maxSides  = 1e9
+	// maxMatrixEntries limits P̂, and keeps [LeastSquares] within 4 GB.
+	maxMatrixEntries = 80e6
+	// maxRightHandEntries limits all the B̂ together. Each entry is a query.
+	maxRightHandEntries = 1e9
+	// suffixesPerQuestion keeps the oracle's answers small beside B̂, into which they are copied.
+	suffixesPerQuestion = 256
+	// roundingThreshold is halfway between 0 and 1, the only entries of M_σ. An entry of the
+	// solution that is off by less than this is rounded rightly.
+	roundingThreshold = 0.5
 )
 
-// LeastSquares is Angluin and Chen's algorithm, as a [learners.StatisticalLearner].
-// With P̂ the estimates of p_y for all y up to [Depth], and B̂ those of p_yσ, it
-// solves P̂·Z = B̂ by least squares and rounds Z to M_σ.
+// LeastSquares is the algorithm of Angluin and Chen's section 4.1, as a
+// [learners.StatisticalLearner]. With P̂ the estimates of p_y for all y up to [Depth], and B̂
+// those of p_yσ, it solves P̂·Z = B̂ by least squares and rounds Z to M_σ.
 //
 // It keeps the states that some row of P̂ shows to be recurrent. Its result is
 // Certain only if its bound on the error of Z is below ½.
 func LeastSquares(ctx context.Context, oracle learners.Oracle) (*learners.Recovery, error) {
-	in, err := open(oracle)
+	o, err := newCheckedOracle(oracle)
 	if err != nil {
 		return nil, err
 	}
-	count := countSuffixes(in.n, in.s)
-	if entries := count * float64(in.n); entries > maxSystem || entries*float64(in.s) > maxSides {
-		return nil, fmt.Errorf("least squares on %d states and %d symbols needs %.0f equations for each symbol, which passes its limit: use the sieve", in.n, in.s, count)
-	}
-	suffixes := Suffixes(in.n, in.s)
-	rows, err := in.ask(ctx, suffixes)
-	if err != nil {
+	if err := checkSystemSize(o.n, o.s); err != nil {
 		return nil, err
 	}
-	fit := &learners.Fit{Suffixes: suffixes, States: in.recurrent(rows), InverseNorm: math.Inf(1), ErrorBound: math.Inf(1)}
-	k := len(fit.States)
-	if k == 0 {
-		return in.recovery(nil, nil)
-	}
-	p := mat.NewDense(len(rows), k, nil)
-	fill(p, 0, rows, fit.States)
 
-	inverse, sigma := pseudoinverse(p)
-	if fit.FullRank = inverse != nil; fit.FullRank {
-		if err := in.solve(ctx, fit, p, inverse); err != nil {
+	// Estimate p_y for each suffix y. On the recurrent states, these are the rows of P̂.
+	suffixes := Suffixes(o.n, o.s)
+	estimates, err := o.distributions(ctx, suffixes)
+	if err != nil {
+		return nil, err
+	}
+	states := recurrentStates(estimates, o.Tolerance)
+	if len(states) == 0 {
+		return o.recovery(nil, nil)
+	}
+	sys := newSystem(o, suffixes, states, estimates)
+
+	// The least-squares solution is Ẑ = P̂†·B̂. All symbols share P̂, and so its pseudoinverse.
+	fit := &learners.Fit{Suffixes: suffixes, States: states, InverseNorm: math.Inf(1), ErrorBound: math.Inf(1)}
+	inverse, sigmaMin, err := pseudoinverse(ctx, sys.p)
+	if err != nil {
+		return nil, err
+	}
+	if inverse == nil {
+		return sys.rankDeficient(fit)
+	}
+	for symbol := range o.s {
+		b, err := sys.rightHandSide(ctx, symbol)
+		if err != nil {
 			return nil, err
 		}
-		// ẑ − z = P̂†(b̂ − P̂z). An entry of b̂ − P̂z holds one error from b̂, at most k
-		// from P̂, and the mass of the states left out, at most 2τ each.
-		fit.InverseNorm = mat.Norm(inverse, math.Inf(1))
-		fit.ErrorBound = in.Tolerance * float64(1+k+2*(in.n-k)) * fit.InverseNorm
+		z, err := times(ctx, inverse, b)
+		if err != nil {
+			return nil, err
+		}
+		fit.Solution = append(fit.Solution, z.RawMatrix().Data)
 	}
-	return in.round(fit, sigma > in.Tolerance*math.Sqrt(float64(len(suffixes)*k)))
+	fit.FullRank = true
+	fit.InverseNorm = inverse.Norm(math.Inf(1))
+	fit.ErrorBound = sys.residualBound() * fit.InverseNorm
+
+	// Round Ẑ to M_σ. That is proved right if no entry can be off by ½.
+	r, err := o.recovery(states, func(i, symbol int) int { return roundRow(fit, i, symbol) })
+	if err != nil {
+		return nil, err
+	}
+	r.Fit = fit
+	r.Certain = fit.ErrorBound < roundingThreshold
+	r.Doubts = sys.doubts(r, sigmaMin)
+	return r, nil
 }
 
-// recurrent returns the states whose estimate passes the tolerance in some row.
-func (in inquiry) recurrent(rows [][]float64) (states []int) {
-	for q := range in.n {
-		if slices.ContainsFunc(rows, func(row []float64) bool { return row[q] > in.Tolerance }) {
+func checkSystemSize(n, s int) error {
+	equations := countSuffixes(n, s)
+	entries := equations * float64(n)
+	if entries > maxMatrixEntries || entries*float64(s) > maxRightHandEntries {
+		return fmt.Errorf("least squares on %d states and %d symbols needs %.0f equations for each symbol, "+
+			"which passes its limit: use the sieve", n, s, equations)
+	}
+	return nil
+}
+
+// recurrentStates returns the states whose estimate passes the tolerance under some suffix.
+// A transient state has probability 0 under all of them.
+func recurrentStates(estimates [][]float64, tolerance float64) (states []int) {
+	greatest := slices.Clone(estimates[0])
+	for _, row := range estimates {
+		for q, estimate := range row {
+			greatest[q] = max(greatest[q], estimate)
+		}
+	}
+	for q, estimate := range greatest {
+		if estimate > tolerance {
 			states = append(states, q)
 		}
 	}
 	return states
 }
 
-// fill copies these columns of rows into m, from its row first on.
-func fill(m *mat.Dense, first int, rows [][]float64, columns []int) {
-	for i, row := range rows {
-		for j, q := range columns {
-			m.Set(first+i, j, row[q])
+// A system is the equations p_y·M_σ = p_yσ. Its matrices have a row for each suffix y, and a
+// column for each recurrent state.
+type system struct {
+	checkedOracle
+	suffixes []automata.Word
+	states   []int
+	p, b     *mat.Dense // P̂, and B̂ for one symbol at a time
+}
+
+func newSystem(o checkedOracle, suffixes []automata.Word, states []int, estimates [][]float64) *system {
+	sys := &system{
+		checkedOracle: o,
+		suffixes:      suffixes,
+		states:        states,
+		p:             mat.NewDense(len(suffixes), len(states), nil),
+		b:             mat.NewDense(len(suffixes), len(states), nil),
+	}
+	sys.setRows(sys.p, 0, estimates)
+	return sys
+}
+
+// setRows copies the estimates of the recurrent states into m, from its row first on.
+func (sys *system) setRows(m *mat.Dense, first int, estimates [][]float64) {
+	for i, estimate := range estimates {
+		row := m.RawRowView(first + i)
+		for j, q := range sys.states {
+			row[j] = estimate[q]
 		}
 	}
 }
 
-// pseudoinverse returns P† = R⁻¹Qᵀ from P = QR, and a lower bound on P's smallest
-// singular value. It returns nil if P has not full column rank in floating point.
-func pseudoinverse(p *mat.Dense) (inverse *mat.Dense, sigma float64) {
-	rows, k := p.Dims()
-	q, reflectors := mat.DenseCopyOf(p), make([]float64, k)
-	work := make([]float64, 128*rows)
-	lapack64.Geqrf(q.RawMatrix(), reflectors, work, len(work))
-	r := mat.NewDense(k, k, nil)
-	for i := range k {
-		copy(r.RawRowView(i)[i:], q.RawRowView(i)[i:])
+// rightHandSide returns B̂ for a symbol σ. It is valid until the next call.
+func (sys *system) rightHandSide(ctx context.Context, symbol int) (*mat.Dense, error) {
+	// Unless y is one of the longest suffixes, yσ is a suffix too, and p_yσ is a row of P̂.
+	shorter := (len(sys.suffixes) - 1) / sys.s
+	for y := range shorter {
+		sys.b.SetRow(y, sys.p.RawRowView(y*sys.s+symbol+1))
 	}
-	triangle := blas64.Triangular{Uplo: blas.Upper, Diag: blas.NonUnit, N: k, Stride: k, Data: r.RawMatrix().Data}
-	if !lapack64.Trtri(triangle) {
-		return nil, 0
+	longest := span{shorter, len(sys.suffixes)}
+	for _, rows := range longest.split(suffixesPerQuestion) {
+		estimates, err := sys.distributions(ctx, extended(sys.suffixes[rows.from:rows.to], symbol))
+		if err != nil {
+			return nil, err
+		}
+		sys.setRows(sys.b, rows.from, estimates)
 	}
-	if sigma = 1 / mat.Norm(r, 2); !(sigma > 1e-13*mat.Norm(p, 2)) {
-		return nil, 0
-	}
-	lapack64.Orgqr(q.RawMatrix(), reflectors, work, len(work))
-	inverse = mat.NewDense(k, rows, nil)
-	inverse.Mul(r, q.T())
-	return inverse, sigma
+	return sys.b, nil
 }
 
-// solve fills in the solution for each symbol. The rows of B̂ for the shorter
-// suffixes are rows of P̂ already.
-func (in inquiry) solve(ctx context.Context, fit *learners.Fit, p, inverse *mat.Dense) error {
-	const batch = 256
-	rows, k := p.Dims()
-	b, inner := mat.NewDense(rows, k, nil), (rows-1)/in.s
-	for symbol := range in.s {
-		for i := range inner {
-			b.SetRow(i, p.RawRowView(i*in.s+symbol+1))
-		}
-		for first := inner; first < rows; first += batch {
-			answers, err := in.ask(ctx, extended(fit.Suffixes[first:min(first+batch, rows)], symbol))
-			if err != nil {
-				return err
-			}
-			fill(b, first, answers, fit.States)
-		}
-		z := mat.NewDense(k, k, nil)
-		z.Mul(inverse, b)
-		fit.Solution = append(fit.Solution, z.RawMatrix().Data)
-	}
-	return ctx.Err()
+// residualBound bounds each entry of b̂ − P̂z, where z is a column of the true M_σ. Since
+// ẑ − z = P̂†(b̂ − P̂z), the error of the solution is at most ‖P̂†‖∞ times this. It stands for the
+// paper's Corollary 2, which holds only with high probability.
+//
+// An entry has one error from b̂, at most k from P̂, and the weight of the states that were left
+// out, which is at most 2τ each.
+func (sys *system) residualBound() float64 {
+	k := len(sys.states)
+	return sys.Tolerance * float64(1+k+2*(sys.n-k))
 }
 
-// round sends a state to the one entry of its row that is above ½.
-func (in inquiry) round(fit *learners.Fit, rankKnown bool) (*learners.Recovery, error) {
+// roundRow returns the state to which a symbol leads from the fit's state i: the one entry of its
+// row of Ẑ that is above ½. If there is none, or more than one, it returns None.
+func roundRow(fit *learners.Fit, i, symbol int) int {
 	k := len(fit.States)
-	above := func(z float64) bool { return z > 0.5 }
-	r, err := in.recovery(fit.States, func(i, symbol int) int {
-		if !fit.FullRank {
-			return automata.None
-		}
-		row := fit.Solution[symbol][i*k:][:k]
-		j := slices.IndexFunc(row, above)
-		if j < 0 || slices.ContainsFunc(row[j+1:], above) {
-			return automata.None
-		}
-		return fit.States[j]
-	})
+	row := fit.Solution[symbol][i*k:][:k]
+	roundsToOne := func(z float64) bool { return z > roundingThreshold }
+	j := slices.IndexFunc(row, roundsToOne)
+	if j < 0 || slices.ContainsFunc(row[j+1:], roundsToOne) {
+		return automata.None
+	}
+	return fit.States[j]
+}
+
+// rankDeficient returns the recurrent states without any transition.
+func (sys *system) rankDeficient(fit *learners.Fit) (*learners.Recovery, error) {
+	r, err := sys.recovery(sys.states, func(_, _ int) int { return automata.None })
 	if err != nil {
 		return nil, err
 	}
-	r.Fit, r.Certain = fit, fit.ErrorBound < 0.5
-	if !fit.FullRank {
-		r.Doubts = append(r.Doubts, "the system is rank-deficient, so it has no unique solution")
-		return r, nil
+	r.Fit = fit
+	r.Doubts = []string{"the system is rank-deficient, so it has no unique solution"}
+	return r, nil
+}
+
+// doubts says what is uncertain in a rounded solution. SigmaMin is a lower bound on the smallest
+// singular value of P̂.
+func (sys *system) doubts(r *learners.Recovery, sigmaMin float64) (doubts []string) {
+	k := len(sys.states)
+	// Noise moves a singular value by at most the noise's Frobenius norm.
+	noiseNorm := sys.Tolerance * math.Sqrt(float64(len(sys.suffixes)*k))
+	if !r.Certain && sigmaMin <= noiseNorm {
+		doubts = append(doubts, "the system may be rank-deficient: noise within the tolerance could hide that")
 	}
-	if !rankKnown && !r.Certain {
-		r.Doubts = append(r.Doubts, "the system may be rank-deficient: noise within the tolerance could hide that")
-	}
-	if missing := k*in.s - r.Machine.Transitions(); missing > 0 {
-		r.Doubts = append(r.Doubts, fmt.Sprintf("%d rows of the solution do not round to one state", missing))
+	if missing := k*sys.s - r.Machine.Transitions(); missing > 0 {
+		doubts = append(doubts, fmt.Sprintf("%d rows of the solution do not round to one state", missing))
 	}
 	if !r.Certain {
-		r.Doubts = append(r.Doubts, fmt.Sprintf("the error bound is %.3g, not below 0.5, so the transitions are not certified", fit.ErrorBound))
+		doubts = append(doubts, fmt.Sprintf("the error bound is %.3g, not below %g, "+
+			"so the transitions are not certified", r.Fit.ErrorBound, roundingThreshold))
 	}
-	return r, nil
+	return doubts
 }

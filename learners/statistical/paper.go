@@ -2,6 +2,7 @@ package statistical
 
 import (
 	"math"
+	"slices"
 
 	"github.com/nerode/nerode/automata"
 )
@@ -38,7 +39,7 @@ func Suffixes(n, s int) []automata.Word {
 	depth := Depth(n, s)
 	for i := 0; i < len(suffixes) && len(suffixes[i]) < depth; i++ {
 		for symbol := range s {
-			suffixes = append(suffixes, extended(suffixes[i:i+1], symbol)...)
+			suffixes = append(suffixes, append(slices.Clip(suffixes[i]), symbol))
 		}
 	}
 	return suffixes
@@ -51,4 +52,13 @@ func countSuffixes(n, s int) float64 {
 		count = count*float64(s) + 1
 	}
 	return count
+}
+
+// extended returns yσ for each suffix y.
+func extended(suffixes []automata.Word, symbol int) []automata.Word {
+	longer := make([]automata.Word, len(suffixes))
+	for i, y := range suffixes {
+		longer[i] = append(slices.Clip(y), symbol)
+	}
+	return longer
 }

@@ -13,7 +13,7 @@ import (
 )
 
 // A Sieve learns by elimination. If σ leads from q to j, then p_yσ(j) ≥ p_y(q) for
-// every y. So it strikes out each j that some suffix shows to be too light, and a
+// every y. So it strikes out each candidate j that some suffix shows to be too light, and a
 // lone survivor is proved. It is never wrong while the oracle keeps its
 // tolerance, and leaves unresolved what the answers cannot tell.
 type Sieve struct {
@@ -24,132 +24,103 @@ type Sieve struct {
 }
 
 const (
-	roundSize = 48 // the most suffixes whose rows are held at once
-	patience  = 8  // rounds without news, after which the sieve gives up
+	// suffixFactor is how many times longer than the paper's the suffixes may be by default.
+	// They stay logarithmic, so that they are still conditions of polynomial probability.
+	suffixFactor = 4
+	// maxIdleRounds is how many rounds in a row may make no progress before the sieve gives up.
+	maxIdleRounds = 8
+	// maxPaperSuffixes is how many of the paper's suffixes are few enough to ask in one round.
+	maxPaperSuffixes = 2048
 )
 
 // Learn is a [learners.StatisticalLearner].
 func (c Sieve) Learn(ctx context.Context, oracle learners.Oracle) (*learners.Recovery, error) {
-	in, err := open(oracle)
+	o, err := newCheckedOracle(oracle)
 	if err != nil {
 		return nil, err
 	}
 	if c.MaxSuffix < 0 {
 		return nil, fmt.Errorf("the longest suffix cannot have %d symbols", c.MaxSuffix)
 	}
-	v := &sieve{
-		inquiry: in, rng: rand.New(rand.NewPCG(c.Seed, 0)), longest: cmp.Or(c.MaxSuffix, 4*(Depth(in.n, max(in.s, 2))+1)) - 1,
-		states: make([]state, in.n), next: slices.Repeat([]int{automata.None}, in.n*in.s), candidates: map[int][]int32{},
+	v := newSieve(o, c)
+	stopped := v.run(ctx)
+	if errors.Is(stopped, learners.ErrTeacher) {
+		return nil, stopped // Nothing is proved by answers that are wrong.
 	}
-	suffixes := []automata.Word{{}}
-	for len(suffixes) < roundSize {
-		suffixes = append(suffixes, v.pad(nil, v.length()))
-	}
-	for idle := 0; idle < patience && len(suffixes) > 0 && err == nil; suffixes = v.aim(idle) {
-		before := v.news
-		if err = v.round(ctx, suffixes); v.news > before {
-			idle = 0
-		} else {
-			idle++
-		}
-	}
-	if err == nil && len(suffixes) > 0 {
-		err = v.lastResort(ctx)
-	}
-	if errors.Is(err, learners.ErrTeacher) {
-		return nil, err
-	}
-	r, failure := v.result()
-	return r, cmp.Or(err, failure)
+	r, err := v.result()
+	return r, cmp.Or(stopped, err)
 }
 
+// A sieve is one run of a [Sieve]. The transition from q on σ has the number q·s + σ.
 type sieve struct {
-	inquiry
+	checkedOracle
 	rng     *rand.Rand
 	longest int // of a suffix y, so that yσ keeps to the setting
 	states  []state
-	next    []int // the proved target of transition q·s + σ, or None
-	// candidates holds the survivors of open transitions, once they are few.
+	next    []int // the proved target of each transition, or None
+	// candidates holds the possible targets of unresolved transitions, once they are few.
 	candidates map[int][]int32
-	news       int // counts what has been learned
+	// progress counts the states found, the transitions proved and the lists of candidates shortened.
+	progress int
 }
 
+// A state holds what is known of one state of the target.
 type state struct {
 	recurrent bool
-	// heavyUnder is the suffix under which it had its greatest lower bound.
-	heavyUnder automata.Word
-	heaviest   float64
-	sources    []int      // the proved transitions into it
-	sightings  []sighting // in this round, heaviest first
+	// bestBound is its greatest lower bound so far, which it had under bestSuffix.
+	bestBound  float64
+	bestSuffix automata.Word
+	incoming   []int        // the proved transitions into it
+	bounds     []lowerBound // of this round, greatest first
 }
 
-func (v *sieve) isOpen(q int) bool {
-	return v.states[q].recurrent && slices.Contains(v.next[q*v.s:][:v.s], automata.None)
-}
-
-// length draws the length of a suffix. One of length ℓ leaves about 2n/ℓ states,
-// each of weight ℓ/2n: so a shorter one shows more states, as long as they stay
-// well above the noise.
-func (v *sieve) length() int {
-	enough := int(min(float64(v.longest), 12+30*float64(v.n)*v.Tolerance))
-	return enough - v.rng.IntN(enough/4+1)
-}
-
-// pad puts random symbols before w, up to this length.
-func (v *sieve) pad(w automata.Word, length int) automata.Word {
-	padded := make(automata.Word, max(length-len(w), 0), max(length, len(w)))
-	for i := range padded {
-		padded[i] = v.rng.IntN(v.s)
+func newSieve(o checkedOracle, c Sieve) *sieve {
+	maxSuffix := cmp.Or(c.MaxSuffix, suffixFactor*(Depth(o.n, max(o.s, 2))+1))
+	return &sieve{
+		checkedOracle: o,
+		rng:           rand.New(rand.NewPCG(c.Seed, 0)),
+		longest:       maxSuffix - 1,
+		states:        make([]state, o.n),
+		next:          slices.Repeat([]int{automata.None}, o.n*o.s),
+		candidates:    map[int][]int32{},
 	}
-	return append(padded, w...)
 }
 
-// aim chooses suffixes under which the open states are heavy. It tries harder,
-// and at all lengths, after idle rounds.
-func (v *sieve) aim(idle int) (suffixes []automata.Word) {
-	var open []int
-	for q := range v.states {
-		if v.isOpen(q) {
-			open = append(open, q)
+// run asks round after round, until all transitions are proved or it makes no more progress.
+func (v *sieve) run(ctx context.Context) error {
+	suffixes := v.firstSuffixes()
+	idleRounds := 0
+	for len(suffixes) > 0 {
+		if idleRounds == maxIdleRounds {
+			return v.tryPaperSuffixes(ctx)
 		}
-	}
-	v.rng.Shuffle(len(open), func(i, j int) { open[i], open[j] = open[j], open[i] })
-	each := 1 << min(idle, 4)
-	for i := range min(roundSize, each*len(open)) {
-		length := v.length()
-		if idle > 0 && i%2 == 1 {
-			length = v.rng.IntN(v.longest + 1)
+		before := v.progress
+		if err := v.round(ctx, suffixes); err != nil {
+			return err
 		}
-		suffixes = append(suffixes, v.leadingTo(open[i/each], length))
+		if v.progress > before {
+			idleRounds = 0
+		} else {
+			idleRounds++
+		}
+		suffixes = v.nextSuffixes(idleRounds)
 	}
-	return suffixes
+	return nil
 }
 
-// leadingTo walks back from q along proved transitions. Each step of such a path
-// gathers the weight of the states that merge into it. Where the path runs out,
-// it goes on with the suffix under which that state was heaviest.
-func (v *sieve) leadingTo(q, length int) automata.Word {
-	var w automata.Word
-	for len(w) < length && len(v.states[q].sources) > 0 {
-		sources := v.states[q].sources
-		transition := sources[v.rng.IntN(len(sources))]
-		q, w = transition/v.s, append(w, transition%v.s)
-	}
-	slices.Reverse(w)
-	known := v.states[q].heavyUnder
-	kept := min(length-len(w), len(known)-v.rng.IntN(len(known)/2+1))
-	return v.pad(slices.Concat(known[len(known)-kept:], w), length)
-}
-
-// lastResort tries all of the paper's suffixes, if they are few. In a small machine
+// tryPaperSuffixes asks all of the paper's suffixes, if they are few. In a small machine
 // the sieve then misses nothing that one of them shows by itself.
-func (v *sieve) lastResort(ctx context.Context) error {
-	const few = 2048
-	if v.n > maxCandidates || countSuffixes(v.n, v.s) > few {
+func (v *sieve) tryPaperSuffixes(ctx context.Context) error {
+	if v.n > maxCandidates || countSuffixes(v.n, v.s) > maxPaperSuffixes {
 		return nil
 	}
-	short := slices.DeleteFunc(Suffixes(v.n, v.s), func(y automata.Word) bool { return len(y) > v.longest })
-	return v.round(ctx, short)
+	isTooLong := func(y automata.Word) bool { return len(y) > v.longest }
+	return v.round(ctx, slices.DeleteFunc(Suffixes(v.n, v.s), isTooLong))
+}
+
+// isUnresolved reports whether q is known to be recurrent, and lacks a transition.
+func (v *sieve) isUnresolved(q int) bool {
+	return v.states[q].recurrent && slices.Contains(v.next[q*v.s:][:v.s], automata.None)
 }
 
 func (v *sieve) result() (*learners.Recovery, error) {
@@ -165,7 +136,8 @@ func (v *sieve) result() (*learners.Recovery, error) {
 	}
 	r.Certain = true
 	if missing := len(recurrent)*v.s - r.Machine.Transitions(); missing > 0 {
-		r.Doubts = append(r.Doubts, fmt.Sprintf("%d transitions have several possible targets, which no suffix tried tells apart at this tolerance", missing))
+		r.Doubts = append(r.Doubts, fmt.Sprintf("%d transitions have several possible targets, "+
+			"which no suffix tried tells apart at this tolerance", missing))
 	}
 	return r, nil
 }

@@ -1,9 +1,3 @@
-// Package statistical recovers the closed component of a DFA from Angluin and
-// Chen's statistical queries. [LeastSquares] is their algorithm, and [Sieve] is
-// one that is never wrong and asks far less.
-//
-// Both rest on p_y·M_σ = p_yσ, where p_y is the distribution of the state after a
-// long uniform word that ends in y, and M_σ is the transition matrix of σ.
 package statistical
 
 import (
@@ -56,8 +50,26 @@ type Settings struct {
 	Seed   uint64
 }
 
-// rounding bounds the oracle's own error in floating point.
-const rounding = 1e-14
+const (
+	// oracleRounding bounds the oracle's own error in floating point.
+	oracleRounding = 1e-14
+	// maxLength limits [Settings.Length], since each symbol costs a pass over the transitions.
+	maxLength = 1_000_000
+	// maxRecent is how many distributions are remembered. That covers a round of the sieve.
+	maxRecent = 256
+)
+
+func (s Settings) check() error {
+	switch {
+	case !(s.Tolerance >= 0 && s.Tolerance <= 1):
+		return fmt.Errorf("the tolerance must be from 0 to 1, not %g", s.Tolerance)
+	case s.Noise > Exact:
+		return fmt.Errorf("unknown noise: %s", s.Noise)
+	case s.Length < 0 || s.Length > maxLength:
+		return fmt.Errorf("the word length must be from 0 to a million, not %d", s.Length)
+	}
+	return nil
+}
 
 // A Simulation is an oracle that answers from a machine. The same question always
 // gets the same answer, so that noise cannot be averaged away.
@@ -66,14 +78,15 @@ type Simulation struct {
 	settings Settings
 	problem  learners.StatisticalProblem
 	queries  atomic.Int64
-	start    []mass
-	recent   map[string][]mass // by suffix, since learners ask yσ soon after y
-	// Buffers.
+	start    []mass            // p_λ, the distribution before any suffix
+	recent   map[string][]mass // p_y by y, since learners ask yσ soon after y
+	// Buffers that each question reuses.
 	work    []mass
 	sums    []float64
 	reached []int
 }
 
+// A mass is an entry of a sparse distribution.
 type mass struct {
 	state  int
 	weight float64
@@ -82,39 +95,54 @@ type mass struct {
 // Simulate returns the oracle of a DFA, or of a complete Moore or Mealy machine.
 // The walk on a semiautomaton starts in its first state.
 func Simulate(ctx context.Context, target *automata.Machine, s Settings) (*Simulation, error) {
-	switch {
-	case target == nil:
+	if target == nil {
 		return nil, errors.New("an oracle needs a target")
-	case !(s.Tolerance >= 0 && s.Tolerance <= 1):
-		return nil, fmt.Errorf("the tolerance must be from 0 to 1, not %g", s.Tolerance)
-	case s.Noise > Exact:
-		return nil, fmt.Errorf("unknown noise: %s", s.Noise)
-	case s.Length < 0 || s.Length > 1e6:
-		return nil, fmt.Errorf("the word length must be from 0 to a million, not %d", s.Length)
+	}
+	if err := s.check(); err != nil {
+		return nil, err
 	}
 	m, err := target.Complete()
 	if err != nil {
 		return nil, err
 	}
-	start := max(m.Start(), 0)
-	p, err := walk.Limit(ctx, m, start)
+	p, mixingError, err := afterWalk(ctx, m, s.Length)
 	if err != nil {
 		return nil, err
 	}
-	o := &Simulation{machine: m, settings: s, recent: map[string][]mass{}, sums: make([]float64, m.Size()), reached: make([]int, m.Size()+1)}
-	o.problem = learners.StatisticalProblem{Alphabet: m.Alphabet(), States: make([]string, m.Size()), Tolerance: s.Tolerance + rounding}
-	if limit := p; s.Length > 0 {
-		if p, err = walk.After(ctx, m, start, s.Length); err != nil {
-			return nil, err
-		}
-		o.problem.Tolerance += floats.Distance(p, limit, 1) / 2
+	o := &Simulation{
+		machine:  m,
+		settings: s,
+		problem: learners.StatisticalProblem{
+			Alphabet:  m.Alphabet(),
+			States:    make([]string, m.Size()),
+			Tolerance: s.Tolerance + oracleRounding + mixingError,
+		},
+		recent:  map[string][]mass{},
+		sums:    make([]float64, m.Size()),
+		reached: make([]int, m.Size()+1),
 	}
 	for q, weight := range p {
-		if o.problem.States[q] = m.Name(q); weight > 0 {
+		o.problem.States[q] = m.Name(q)
+		if weight > 0 {
 			o.start = append(o.start, mass{q, weight})
 		}
 	}
 	return o, nil
+}
+
+// afterWalk returns the distribution after a uniform word of this length, and its total
+// variation distance from the limit. A length of zero stands for the limit.
+func afterWalk(ctx context.Context, m *automata.Machine, length int) (p []float64, mixingError float64, err error) {
+	start := max(m.Start(), 0)
+	limit, err := walk.Limit(ctx, m, start)
+	if err != nil || length == 0 {
+		return limit, 0, err
+	}
+	p, err = walk.After(ctx, m, start, length)
+	if err != nil {
+		return nil, 0, err
+	}
+	return p, floats.Distance(p, limit, 1) / 2, nil
 }
 
 // Problem returns what the learner knows from the start.
@@ -139,7 +167,8 @@ func (o *Simulation) Estimate(ctx context.Context, suffixes []automata.Word, sta
 		for _, m := range o.distribution(y) {
 			row[m.state] += m.weight
 		}
-		if rows[i] = row; states != nil {
+		rows[i] = row
+		if states != nil {
 			rows[i] = make([]float64, len(states))
 			for j, q := range states {
 				rows[i][j] = row[q]
@@ -152,7 +181,6 @@ func (o *Simulation) Estimate(ctx context.Context, suffixes []automata.Word, sta
 
 // distribution returns p_y. Its support shrinks with every symbol, so it is sparse.
 func (o *Simulation) distribution(y automata.Word) []mass {
-	const kept = 256
 	if len(y) > 0 {
 		if parent, known := o.recent[fmt.Sprint(y[:len(y)-1])]; known {
 			return o.step(slices.Clone(parent), y[len(y)-1])
@@ -162,7 +190,7 @@ func (o *Simulation) distribution(y automata.Word) []mass {
 	for _, symbol := range y {
 		o.work = o.step(o.work, symbol)
 	}
-	if len(o.recent) >= kept {
+	if len(o.recent) >= maxRecent {
 		clear(o.recent)
 	}
 	o.recent[fmt.Sprint(y)] = slices.Clone(o.work)
@@ -180,27 +208,36 @@ func (o *Simulation) step(p []mass, symbol int) []mass {
 		o.sums[to] += m.weight
 	}
 	for i, q := range o.reached[:count] {
-		p[i], o.sums[q] = mass{q, o.sums[q]}, 0
+		p[i] = mass{q, o.sums[q]}
+		o.sums[q] = 0
 	}
 	return p[:count]
 }
 
 // noise returns the errors of the answers for one suffix.
 func (o *Simulation) noise(y automata.Word) []float64 {
-	row, tolerance := make([]float64, o.machine.Size()), o.settings.Tolerance
+	row := make([]float64, o.machine.Size())
+	tolerance := o.settings.Tolerance
 	if o.settings.Noise == Exact {
 		return row
 	}
-	stream := uint64(1)
-	for _, symbol := range y {
-		stream = stream*0x9e3779b97f4a7c15 + uint64(symbol) + 1
-	}
-	rng := rand.NewPCG(o.settings.Seed, stream)
+	rng := rand.NewPCG(o.settings.Seed, hashWord(y))
 	for q := range row {
-		row[q] = float64(int64(rng.Uint64())) * 0x1p-63 * tolerance
+		unit := float64(int64(rng.Uint64())) * 0x1p-63 // uniform from −1 to 1
+		row[q] = unit * tolerance
 		if o.settings.Noise == Extreme {
 			row[q] = math.Copysign(tolerance, row[q])
 		}
 	}
 	return row
+}
+
+// hashWord is a polynomial hash, which unlike hash/maphash is the same in every run.
+func hashWord(y automata.Word) uint64 {
+	const multiplier = 0x9e3779b97f4a7c15 // 2⁶⁴ over the golden ratio, which spreads small numbers well
+	hash := uint64(1)
+	for _, symbol := range y {
+		hash = hash*multiplier + uint64(symbol) + 1
+	}
+	return hash
 }
