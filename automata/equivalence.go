@@ -73,7 +73,8 @@ func (m *Machine) distinguish(ctx context.Context, other *Machine) (Word, bool, 
 	offset, s := int32(a.states), a.symbols // b's states are numbered after a's
 	assumed := newDisjointSets(a.states + b.states)
 	assumed.union(int32(a.start), offset+int32(b.start))
-	queue := append(make([]statePair, 0, min(a.states, b.states)), statePair{int32(a.start), int32(b.start), None, None})
+	queue := make([]statePair, 0, min(a.states, b.states))
+	queue = append(queue, statePair{int32(a.start), int32(b.start), None, None})
 	for i := 0; i < len(queue); i++ {
 		if i%pollInterval == 0 && ctx.Err() != nil {
 			return nil, false, ctx.Err()
@@ -140,7 +141,9 @@ func (d disjointSets) find(x int32) int32 {
 		root = d[root] - 1
 	}
 	for x != root {
-		x, d[x] = d[x]-1, root+1
+		parent := d[x] - 1
+		d[x] = root + 1
+		x = parent
 	}
 	return root
 }

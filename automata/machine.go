@@ -241,7 +241,13 @@ func (m *Machine) EdgeOutput(q, symbol int) string {
 
 // Table returns a copy of the machine's states and transitions.
 func (m *Machine) Table() Table {
-	t := Table{Alphabet: m.alphabet, States: m.states, Names: slices.Clone(m.names), Start: m.start, Next: make([]int, len(m.next))}
+	t := Table{
+		Alphabet: m.alphabet,
+		States:   m.states,
+		Names:    slices.Clone(m.names),
+		Start:    m.start,
+		Next:     make([]int, len(m.next)),
+	}
 	for i, to := range m.next {
 		t.Next[i] = int(to)
 	}

@@ -58,7 +58,8 @@ func (b Batch) Check(alphabet automata.Alphabet) error {
 	}
 	for i, q := range b.Queries {
 		if uint(q.Prefix) >= uint(len(b.Prefixes)) || uint(q.Suffix) >= uint(len(b.Suffixes)) {
-			return fmt.Errorf("query %d joins prefix %d of %d to suffix %d of %d", i, q.Prefix, len(b.Prefixes), q.Suffix, len(b.Suffixes))
+			const format = "query %d joins prefix %d of %d to suffix %d of %d"
+			return fmt.Errorf(format, i, q.Prefix, len(b.Prefixes), q.Suffix, len(b.Suffixes))
 		}
 	}
 	return nil

@@ -22,9 +22,10 @@ func FromFunction(p Problem, f func(ctx context.Context, word []string) (automat
 
 // FromPredicate returns the black box of a language, to be learned as a DFA.
 func FromPredicate(alphabet automata.Alphabet, accepts func(word []string) bool) Teacher {
-	return FromFunction(Problem{Kind: automata.DFA, Alphabet: alphabet}, func(_ context.Context, word []string) (automata.Value, error) {
+	verdict := func(_ context.Context, word []string) (automata.Value, error) {
 		return automata.DFAValue(accepts(word)), nil
-	})
+	}
+	return FromFunction(Problem{Kind: automata.DFA, Alphabet: alphabet}, verdict)
 }
 
 // A MealySystem answers each input with an output.
@@ -140,7 +141,8 @@ func AsWeighted(dfa Teacher, f field.Field) (Teacher, error) {
 	if p.Kind != automata.DFA {
 		return nil, fmt.Errorf("only a DFA's verdicts count as weights, not a %s machine's outputs", p.Kind)
 	}
-	p.Kind, p.Field = automata.Multiplicity, f
+	p.Kind = automata.Multiplicity
+	p.Field = f
 	return weightedView{&blackBox{problem: p}, dfa}, nil
 }
 

@@ -39,7 +39,8 @@ func Parallel(instances ...Teacher) (Teacher, error) {
 
 // sameTarget reports whether one automaton could be the target of p and other.
 func (p Problem) sameTarget(other Problem) bool {
-	return p.Kind == other.Kind && p.Alphabet.Equal(other.Alphabet) && (p.Kind != automata.Multiplicity || p.Field == other.Field)
+	return p.Kind == other.Kind && p.Alphabet.Equal(other.Alphabet) &&
+		(p.Kind != automata.Multiplicity || p.Field == other.Field)
 }
 
 type parallel struct {

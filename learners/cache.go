@@ -69,8 +69,13 @@ func (c *Cache) parent(node int32) int32 { return c.words.Nodes[node].Parent }
 // NewCache returns an empty cache in front of t.
 func NewCache(t Teacher) *Cache {
 	return &Cache{
-		teacher: t, problem: t.Problem(), words: trie.New[int32](unlabelled), labels: map[string]int32{}, confirmed: map[int32]bool{},
-		asked: automata.None, answered: automata.None,
+		teacher:   t,
+		problem:   t.Problem(),
+		words:     trie.New[int32](unlabelled),
+		labels:    map[string]int32{},
+		confirmed: map[int32]bool{},
+		asked:     automata.None,
+		answered:  automata.None,
 	}
 }
 
@@ -86,7 +91,8 @@ func (c *Cache) Membership(ctx context.Context, b Batch) ([]automata.Value, erro
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	c.starts, c.ends = c.starts[:0], c.ends[:0]
+	c.starts = c.starts[:0]
+	c.ends = c.ends[:0]
 	for range b.Prefixes {
 		c.starts = append(c.starts, automata.None)
 	}
@@ -100,7 +106,8 @@ func (c *Cache) Membership(ctx context.Context, b Batch) ([]automata.Value, erro
 		for _, end := range c.ends {
 			c.relabel(end, promised, unlabelled)
 		}
-		c.asked, c.answered = automata.None, automata.None
+		c.asked = automata.None
+		c.answered = automata.None
 		return nil, err
 	}
 	c.answers = c.answers[:0]
@@ -119,11 +126,13 @@ func (c *Cache) fetch(ctx context.Context, b Batch) error {
 			c.relabel(c.parent(end), unlabelled, promised)
 		}
 	}
-	c.missing, c.queries = c.missing[:0], c.queries[:0]
+	c.missing = c.missing[:0]
+	c.queries = c.queries[:0]
 	for i, end := range c.ends {
 		if c.label(end) == unlabelled && !(mealy && end == 0) {
 			c.words.Nodes[end].Value = promised
-			c.missing, c.queries = append(c.missing, end), append(c.queries, b.Queries[i])
+			c.missing = append(c.missing, end)
+			c.queries = append(c.queries, b.Queries[i])
 		}
 	}
 	b.Queries = c.queries
@@ -159,7 +168,8 @@ func (c *Cache) value(node int32, length int) automata.Value {
 	}
 	outputs := make([]string, length)
 	for i := length - 1; i >= 0; i-- {
-		outputs[i], node = c.values[c.label(node)].Output(), c.parent(node)
+		outputs[i] = c.values[c.label(node)].Output()
+		node = c.parent(node)
 	}
 	return automata.MealyValue(outputs)
 }
@@ -244,7 +254,8 @@ func (c *Cache) labelOf(key string, v automata.Value) int32 {
 	label, known := c.labels[key]
 	if !known {
 		label = int32(len(c.values))
-		c.labels[key], c.values = label, append(c.values, v)
+		c.labels[key] = label
+		c.values = append(c.values, v)
 	}
 	return label
 }

@@ -51,7 +51,8 @@ func (m *Meter) Problem() Problem { return m.teacher.Problem() }
 // part that fits even then, so that a run which keeps a [Log] always gains.
 func (m *Meter) Membership(ctx context.Context, b Batch) ([]automata.Value, error) {
 	if left := m.budget.Queries - int(m.queries.Load()); m.budget.Queries > 0 && len(b.Queries) > left {
-		if b.Queries = b.Queries[:left]; left > 0 {
+		b.Queries = b.Queries[:left]
+		if left > 0 {
 			if _, err := m.Membership(ctx, b); err != nil {
 				return nil, err
 			}

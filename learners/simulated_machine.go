@@ -136,7 +136,8 @@ func (t *machineTeacher) mealyAnswers(b Batch) answerer {
 func (t *machineTeacher) Step(ctx context.Context, symbol int) (string, error) {
 	switch {
 	case t.target.Kind() != automata.Mealy:
-		return "", fmt.Errorf("only a Mealy machine can continue a word, and the target is a %s machine", t.target.Kind())
+		const format = "only a Mealy machine can continue a word, and the target is a %s machine"
+		return "", fmt.Errorf(format, t.target.Kind())
 	case t.last == automata.None:
 		return "", errors.New("no word has been asked, so there is none to continue")
 	case ctx.Err() != nil:

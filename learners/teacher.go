@@ -61,3 +61,18 @@ type Counterexample struct {
 	Word  automata.Word
 	Value automata.Value
 }
+
+// UntilWrong ends a Mealy machine's counterexample at the first output that differs from the
+// hypothesis's prediction. It returns any other as it is.
+func (c *Counterexample) UntilWrong(predicted automata.Value) *Counterexample {
+	if c.Value.Kind() != automata.Mealy || predicted.Kind() != automata.Mealy {
+		return c
+	}
+	right, guessed := c.Value.Outputs(), predicted.Outputs()
+	same := 0
+	for same < min(len(right), len(guessed)) && right[same] == guessed[same] {
+		same++
+	}
+	length := min(same+1, len(right))
+	return &Counterexample{c.Word[:length], automata.MealyValue(right[:length])}
+}

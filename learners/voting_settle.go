@@ -40,8 +40,10 @@ func (v *VotingCache) vote(ctx context.Context, w automata.Word) (automata.Value
 		case candidates[0].votes == winningVotes:
 			return candidates[0].value, nil
 		case len(candidates) > 1 && (candidates[1].votes == rivalVotes || cast == maxVotes):
-			conflict := &ConflictError{Word: v.Problem().Alphabet.Spell(w), First: candidates[0].value, Second: candidates[1].value}
-			return automata.Value{}, fmt.Errorf("the box is nondeterministic: asked one word %d times, it had no usual answer: %w", cast, conflict)
+			const format = "the box is nondeterministic: asked one word %d times, it had no usual answer: %w"
+			first, second := candidates[0].value, candidates[1].value
+			conflict := &ConflictError{Word: v.Problem().Alphabet.Spell(w), First: first, Second: second}
+			return automata.Value{}, fmt.Errorf(format, cast, conflict)
 		}
 	}
 }

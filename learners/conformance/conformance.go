@@ -59,6 +59,9 @@ type Tester struct {
 	Watch func(Progress)
 }
 
+// maxLength keeps one test, whose length is geometric, within a few megabytes.
+const maxLength = 100_000
+
 // Check returns an error if t's settings are out of range.
 func (t Tester) Check() error {
 	switch {
@@ -66,7 +69,7 @@ func (t Tester) Check() error {
 		return fmt.Errorf("unknown tester: %s", t.Method)
 	case t.ExtraStates < 0 || t.Tests < 0:
 		return fmt.Errorf("a tester cannot have %d extra states and %d tests", t.ExtraStates, t.Tests)
-	case t.Length < 0 || t.Length > 100_000:
+	case t.Length < 0 || t.Length > maxLength:
 		return fmt.Errorf("the length of tests must be from 0 to 100,000, not %d", t.Length)
 	}
 	return nil
@@ -77,12 +80,17 @@ func (t Tester) Guarantee(size int) string {
 	if !t.Method.IsComplete() {
 		return fmt.Sprintf("none: the result passed %d random tests (%s)", t.Tests, t.Method)
 	}
-	return fmt.Sprintf("right if the target needs at most %d states (%s-method, %d extra)", size+t.ExtraStates, t.Method, t.ExtraStates)
+	const format = "right if the target needs at most %d states (%s-method, %d extra)"
+	return fmt.Sprintf(format, size+t.ExtraStates, t.Method, t.ExtraStates)
 }
 
 // Test returns a word on which the box and the hypothesis differ, or nil. It makes
 // its tests as it goes, the shallow ones first.
-func (t Tester) Test(ctx context.Context, box learners.Teacher, hypothesis automata.Automaton) (*learners.Counterexample, error) {
+func (t Tester) Test(
+	ctx context.Context,
+	box learners.Teacher,
+	hypothesis automata.Automaton,
+) (*learners.Counterexample, error) {
 	e, err := t.examine(ctx, box, hypothesis, newObservations())
 	if err != nil {
 		return nil, err

@@ -28,7 +28,12 @@ type examination struct {
 	passed, trusted int
 }
 
-func (t Tester) examine(ctx context.Context, box learners.Teacher, hypothesis automata.Automaton, seen *observations) (*examination, error) {
+func (t Tester) examine(
+	ctx context.Context,
+	box learners.Teacher,
+	hypothesis automata.Automaton,
+	seen *observations,
+) (*examination, error) {
 	if err := t.Check(); err != nil {
 		return nil, err
 	}

@@ -29,7 +29,15 @@ type guide struct {
 }
 
 func newGuide(c *cover, m *automata.Machine, rng *rand.Rand, counterexamples []automata.Word, left int) *guide {
-	g := &guide{left: left, cover: c, machine: m, rng: rng, counterexamples: counterexamples, interest: interests(m), tried: newNovelty(m)}
+	g := &guide{
+		left:            left,
+		cover:           c,
+		machine:         m,
+		rng:             rng,
+		counterexamples: counterexamples,
+		interest:        interests(m),
+		tried:           newNovelty(m),
+	}
 	for _, w := range c.access {
 		if len(w) == 0 || !isSink(m, m.Reach(m.Start(), w)) {
 			g.starts = append(g.starts, w)
@@ -46,8 +54,9 @@ func (g *guide) noteTree(seen *observations, transitions []int32) {
 	var before []int
 	for node := max(1, len(transitions)-maxNoted); node < len(transitions); node++ {
 		before = before[:0]
-		for above := seen.Nodes[node].Parent; above != trie.Root && len(before) < maxDistance; above = seen.Nodes[above].Parent {
+		for above := seen.Nodes[node].Parent; above != trie.Root && len(before) < maxDistance; {
 			before = append(before, int(transitions[above]))
+			above = seen.Nodes[above].Parent
 		}
 		slices.Reverse(before)
 		g.tried.note(before, int(transitions[node]))

@@ -41,8 +41,14 @@ type place struct {
 // newHPlanner plans layer 0, in which harmonised identifiers make the access words apart.
 func newHPlanner(c *cover, m *automata.Machine, seen *observations, reach int) *hPlanner {
 	h := &hPlanner{
-		cover: c, observations: seen, machine: m, predicted: seen.predictions(m), reach: reach,
-		basis: make([]place, m.Size()), identifiers: make([][]automata.Word, m.Size()), isRefined: make([]bool, m.Size()),
+		cover:        c,
+		observations: seen,
+		machine:      m,
+		predicted:    seen.predictions(m),
+		reach:        reach,
+		basis:        make([]place, m.Size()),
+		identifiers:  make([][]automata.Word, m.Size()),
+		isRefined:    make([]bool, m.Size()),
 	}
 	for _, access := range c.access {
 		p := h.plan(h.root(), access)
@@ -129,7 +135,8 @@ func (h *hPlanner) layer(depth int, count func()) iter.Seq[automata.Word] {
 func (h *hPlanner) prefixesPastP(w automata.Word) (prefixes []place) {
 	p := h.root()
 	for i := range w {
-		if p = h.plan(p, w[i:i+1]); p != h.basis[p.state] {
+		p = h.plan(p, w[i:i+1])
+		if p != h.basis[p.state] {
 			prefixes = append(prefixes, p)
 		}
 	}

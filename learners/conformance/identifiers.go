@@ -69,7 +69,8 @@ func (s identifierSearch) cheapest() []automata.Word {
 
 // untold returns the rivals that give the state's own outputs on w.
 func (s identifierSearch) untold(rivals []int, w automata.Word) []int {
-	return slices.DeleteFunc(slices.Clone(rivals), func(r int) bool { return firstDifference(s.machine, s.state, r, w) > 0 })
+	isTold := func(r int) bool { return firstDifference(s.machine, s.state, r, w) > 0 }
+	return slices.DeleteFunc(slices.Clone(rivals), isTold)
 }
 
 // An attempt is a word, with where it has taken the state and the rivals not yet told apart.
@@ -109,7 +110,12 @@ func (s identifierSearch) candidates(rivals []int) []automata.Word {
 
 func (s identifierSearch) extend(a attempt, symbol int) attempt {
 	m := s.machine
-	longer := attempt{word: append(slices.Clip(a.word), symbol), state: m.Next(a.state, symbol), told: a.told, merged: a.merged}
+	longer := attempt{
+		word:   append(slices.Clip(a.word), symbol),
+		state:  m.Next(a.state, symbol),
+		told:   a.told,
+		merged: a.merged,
+	}
 	for _, r := range a.rivals {
 		switch {
 		case m.EdgeOutput(r, symbol) != m.EdgeOutput(a.state, symbol):

@@ -103,8 +103,18 @@ func (r testRunner) Membership(ctx context.Context, b learners.Batch) ([]automat
 // Learn runs a learner on a black box that may now and then give a wrong answer, with tests
 // for its equivalence queries. When an answer that it was given is outvoted, the learner
 // starts again from the cache. If it has to stop short, it returns its last hypothesis.
-func (t Tester) Learn(ctx context.Context, learn learners.Learner, box *learners.VotingCache) (automata.Automaton, error) {
-	teacher := &tested{Teacher: box, tests: testRunner{box}, tester: t, last: none, isResumed: box.Doubts().Recalled > 0}
+func (t Tester) Learn(
+	ctx context.Context,
+	learn learners.Learner,
+	box *learners.VotingCache,
+) (automata.Automaton, error) {
+	teacher := &tested{
+		Teacher:   box,
+		tests:     testRunner{box},
+		tester:    t,
+		last:      none,
+		isResumed: box.Doubts().Recalled > 0,
+	}
 	var last automata.Automaton
 	err := untilSettled(func() error {
 		teacher.seen = newObservations() // those of an earlier attempt hold the wrong answer
@@ -139,5 +149,6 @@ func untilSettled(attempt func() error) error {
 			return err
 		}
 	}
-	return fmt.Errorf("%w: answers that it had given several times were outvoted %d times", learners.ErrTeacher, maxRebuilds)
+	const format = "%w: answers that it had given several times were outvoted %d times"
+	return fmt.Errorf(format, learners.ErrTeacher, maxRebuilds)
 }

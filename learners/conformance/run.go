@@ -56,25 +56,12 @@ func (e *examination) firstFailure(ctx context.Context, tests []automata.Word) (
 			return nil, err
 		}
 		if !e.agree(tests[i], want, got) {
-			return untilDifferent(tests[i], want, got), nil
+			failed := &learners.Counterexample{Word: tests[i], Value: got}
+			return failed.UntilWrong(want), nil
 		}
 		e.passed++
 	}
 	return nil, nil
-}
-
-// untilDifferent returns a failed test as a counterexample, which for a Mealy machine ends
-// with its first wrong output.
-func untilDifferent(w automata.Word, want, got automata.Value) *learners.Counterexample {
-	if got.Kind() != automata.Mealy || want.Kind() != automata.Mealy {
-		return &learners.Counterexample{Word: w, Value: got}
-	}
-	predicted, heard := want.Outputs(), got.Outputs()
-	length := 1
-	for predicted[length-1] == heard[length-1] {
-		length++
-	}
-	return &learners.Counterexample{Word: w[:length], Value: automata.MealyValue(heard[:length])}
 }
 
 func (e *examination) confirmed(ctx context.Context, w automata.Word, heard automata.Value) (automata.Value, error) {

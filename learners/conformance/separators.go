@@ -64,7 +64,9 @@ func (t *splittingTree) bestSplit(states []int) (best automata.Word, bestClasses
 		classes := t.classes(states, w)
 		largest := len(slices.MaxFunc(classes, func(a, b []int) int { return len(a) - len(b) }))
 		if largest < smallest || largest == smallest && len(w) < len(best) {
-			best, bestClasses, smallest = w, classes, largest
+			best = w
+			bestClasses = classes
+			smallest = largest
 		}
 	}
 	return best, bestClasses
@@ -72,7 +74,10 @@ func (t *splittingTree) bestSplit(states []int) (best automata.Word, bestClasses
 
 func (t *splittingTree) commonAncestor(a, b int) int {
 	for a != b {
-		a, b = min(a, b), t.nodes[max(a, b)].parent // a parent comes before its children
+		if a > b {
+			a, b = b, a
+		}
+		b = t.nodes[b].parent // a parent comes before its children
 	}
 	return a
 }
@@ -89,7 +94,8 @@ func (t *splittingTree) classes(states []int, w automata.Word) (classes [][]int)
 		}
 		i, known := index[string(key)]
 		if !known {
-			i, classes = len(classes), append(classes, nil)
+			i = len(classes)
+			classes = append(classes, nil)
 			index[string(key)] = i
 		}
 		classes[i] = append(classes[i], q)
@@ -99,7 +105,8 @@ func (t *splittingTree) classes(states []int, w automata.Word) (classes [][]int)
 
 // split gives a leaf its children, and returns those with several states.
 func (t *splittingTree) split(node int, separator automata.Word, classes [][]int) (open []int) {
-	t.nodes[node].separator, t.nodes[node].states = separator, nil
+	t.nodes[node].separator = separator
+	t.nodes[node].states = nil
 	for _, class := range classes {
 		for _, q := range class {
 			t.leaf[q] = len(t.nodes)

@@ -23,7 +23,8 @@ func weightedCover(ctx context.Context, a *automata.Weighted) (*cover, error) {
 	c := &cover{hypothesis: a, size: a.Size(), agree: areEqual}
 	c.identifier = c.allSuffixes
 	c.access, c.frontier = exploreWithin(a.Alphabet(), spanning)
-	if c.characterising, err = a.Reverse().SpanningWords(ctx); len(c.characterising) == 0 {
+	c.characterising, err = a.Reverse().SpanningWords(ctx)
+	if len(c.characterising) == 0 {
 		c.characterising = []automata.Word{{}} // the zero function still has to be tested
 	}
 	for _, suffix := range c.characterising {

@@ -91,7 +91,8 @@ func (r *Result) fromSpectrum(ctx context.Context, split corpus.Split, o Options
 	r.Rank = estimate.Rank
 	r.SingularValues = estimate.SingularValues
 	if o.Method != Spectral {
-		fit, err := em.Refine(ctx, split, estimate, em.Options{Seed: o.Seed, Watch: func(step int) { o.report(EM, step) }})
+		watch := func(step int) { o.report(EM, step) }
+		fit, err := em.Refine(ctx, split, estimate, em.Options{Seed: o.Seed, Watch: watch})
 		r.consider(EM, fit)
 		return err
 	}

@@ -38,7 +38,7 @@ func start(rng *rand.Rand, e *spectral.Estimate, c *corpus.Corpus) *pfa.Table {
 		for _, w := range words {
 			for state := range statesOf(w) {
 				entries = append(entries, state...)
-				floats.Scale(1/max(floats.Norm(state, 2), math.SmallestNonzeroFloat32), entries[len(entries)-len(state):])
+				normalize(entries[len(entries)-len(state):])
 			}
 		}
 		return mat.NewDense(len(entries)/e.Rank, e.Rank, entries)
@@ -106,12 +106,14 @@ func kMeans(rng *rand.Rand, points *mat.Dense, count int) *mat.Dense {
 			floats.Add(centres.RawRowView(centre), points.RawRowView(i))
 		}
 		for centre := range count {
-			row := centres.RawRowView(centre)
-			floats.Scale(1/max(floats.Norm(row, 2), math.SmallestNonzeroFloat32), row)
+			normalize(centres.RawRowView(centre))
 		}
 	}
 	return centres
 }
+
+// normalize scales a vector to the length 1, unless it is zero.
+func normalize(v []float64) { floats.Scale(1/max(floats.Norm(v, 2), math.SmallestNonzeroFloat32), v) }
 
 func nearest(points, centres *mat.Dense) []int {
 	var cosines mat.Dense

@@ -21,7 +21,10 @@ type rows struct {
 func (r *rows) row(i int) []cell { return r.cells[i*r.stride:][:r.width] }
 
 func mix(hash uint64, c cell) uint64 {
-	return (bits.RotateLeft64(hash, 23) + uint64(c) + 1) * 0x9e3779b97f4a7c15
+	// As in Fibonacci hashing, 2^64 over the golden ratio spreads a cell over the high bits. The
+	// rotation brings those back down for the next.
+	const golden, rotation = 0x9e3779b97f4a7c15, 23
+	return (bits.RotateLeft64(hash, rotation) + uint64(c) + 1) * golden
 }
 
 // addColumn appends a cell to each row. The first column creates the rows.
@@ -30,7 +33,8 @@ func (r *rows) addColumn(column []cell) {
 		r.hashes = make([]uint64, len(column))
 	}
 	if r.width == r.stride {
-		stride := r.stride + 8 + r.stride/4
+		const spareCells = 8 // and a quarter, so that the rows are seldom copied
+		stride := r.stride + spareCells + r.stride/4
 		cells := make([]cell, len(column)*stride)
 		for i := range column {
 			copy(cells[i*stride:], r.row(i))

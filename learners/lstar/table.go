@@ -56,7 +56,7 @@ func (t *table) extendUpperRows(ctx context.Context, suffix automata.Word) error
 		for q := range int32(len(states)) {
 			t.queries = append(t.queries, learners.Query{Prefix: q})
 		}
-		values, err := t.session.Membership(ctx, learners.Batch{Prefixes: states, Suffixes: suffixes, Queries: t.queries})
+		values, err := t.ask(ctx, states, suffixes)
 		if err != nil {
 			return err
 		}
@@ -86,7 +86,7 @@ func (t *table) extendLowerRows(ctx context.Context, length int) error {
 				}
 			}
 		}
-		values, err := t.session.Membership(ctx, learners.Batch{Prefixes: states, Suffixes: suffixes, Queries: t.queries})
+		values, err := t.ask(ctx, states, suffixes)
 		if err != nil {
 			return err
 		}
@@ -118,7 +118,7 @@ func (t *table) close(ctx context.Context) error {
 				}
 			}
 		}
-		values, err := t.session.Membership(ctx, learners.Batch{Prefixes: states, Suffixes: t.extended, Queries: t.queries})
+		values, err := t.ask(ctx, states, t.extended)
 		if err != nil {
 			return err
 		}
@@ -134,6 +134,11 @@ func (t *table) close(ctx context.Context) error {
 		t.closed += len(states)
 	}
 	return nil
+}
+
+// ask puts t.queries to the teacher.
+func (t *table) ask(ctx context.Context, prefixes, suffixes []automata.Word) ([]automata.Value, error) {
+	return t.session.Membership(ctx, learners.Batch{Prefixes: prefixes, Suffixes: suffixes, Queries: t.queries})
 }
 
 // place points a transition at the state with this row, which may be a new one.

@@ -77,7 +77,8 @@ func (w *walker) expand(p *path, x *expansion) {
 	}
 	blue, workBefore := w.heaviest[0], w.work
 	child := func(red int32, evidence, cost bits) {
-		x.children = append(x.children, path{p, blue, red, p.length + 1, p.score + evidence*evidencePercent/100 - cost, p.cost + cost})
+		score := p.score + evidence*evidencePercent/100 - cost
+		x.children = append(x.children, path{p, blue, red, p.length + 1, score, p.cost + cost})
 	}
 	mergeCost := log2(float64(len(w.reds)) + unseenStates)
 	isGuidedToRed := false
@@ -98,7 +99,13 @@ func (w *walker) expand(p *path, x *expansion) {
 // finish completes a path greedily.
 func (w *walker) finish(ctx context.Context, p *path) (m *model, work int, err error) {
 	w.goTo(p)
-	a := &automaton{sample: w.sample, nodes: slices.Clone(w.nodes), reds: slices.Clone(w.reds), isRed: slices.Clone(w.isRed), guide: w.guide}
+	a := &automaton{
+		sample: w.sample,
+		nodes:  slices.Clone(w.nodes),
+		reds:   slices.Clone(w.reds),
+		isRed:  slices.Clone(w.isRed),
+		guide:  w.guide,
+	}
 	if err := a.mergeByEvidence(ctx, func(int) {}); err != nil {
 		return nil, 0, err
 	}

@@ -120,8 +120,12 @@ func (t *Tree) learn(ctx context.Context, o Options) (m *model, isSearched bool,
 		return nil, false, err
 	}
 	greedy, err := o.greedy(ctx, newAutomaton(s, tree), func(states int) { o.report(Progress{States: states}) })
-	if err != nil || o.Method == InOrder || o.Effort < 0 || greedy.states == 1 || greedy.compression() <= goodCompression {
-		return greedy, false, err
+	if err != nil {
+		return nil, false, err
+	}
+	maySearch := o.Method == EvidenceDriven && o.Effort >= 0
+	if !maySearch || greedy.states == 1 || greedy.compression() <= goodCompression {
+		return greedy, false, nil
 	}
 	m, err = t.search(ctx, greedy, o)
 	return m, m != greedy, err

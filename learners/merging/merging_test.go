@@ -156,3 +156,21 @@ func TestAStoppedSearchReturnsItsBest(t *testing.T) {
 		t.Errorf("got %v, %v", r, err)
 	}
 }
+
+func TestAMooreTraceMayLackItsFirstOutput(t *testing.T) {
+	t.Parallel()
+	word := []string{"a", "a", "a"}
+	for _, outputs := range [][]string{{"x", "y", "x", "y"}, {"y", "x", "y"}} {
+		tree := must(merging.NewTree(automata.Moore))
+		if err := tree.AddTrace(word, outputs, 1); err != nil {
+			t.Fatal(err)
+		}
+		m := must(tree.Learn(t.Context(), greedy)).Machine
+		if got := must(m.Value(automata.Word{0, 0})).Output(); got != "x" || m.Size() != 2 {
+			t.Errorf("%v gives %v", outputs, m)
+		}
+	}
+	if must(merging.NewTree(automata.Moore)).AddTrace(word, []string{"x", "y"}, 1) == nil {
+		t.Error("a trace of three symbols was taken with two outputs")
+	}
+}

@@ -70,7 +70,8 @@ func (e *ConflictError) Error() string {
 	if len(e.Word) > 0 {
 		word = fmt.Sprintf("the word %.200s", automata.MealyValue(e.Word))
 	}
-	return fmt.Sprintf("%s has two values: %.200s in line %d, and %.200s in line %d", word, e.First, e.FirstLine, e.Second, e.SecondLine)
+	const format = "%s has two values: %.200s in line %d, and %.200s in line %d"
+	return fmt.Sprintf(format, word, e.First, e.FirstLine, e.Second, e.SecondLine)
 }
 
 // maxNodes keeps a tree, and the automaton that is made of it, within some 10 GB.
@@ -92,10 +93,12 @@ func (t *Tree) Add(symbols []string, value automata.Value, line int) error {
 	return t.add(symbols, []string{rejects}, line)
 }
 
-// AddTrace records a Moore machine's output on each prefix of a word, the empty one first.
+// AddTrace records a Moore machine's output on each prefix of a word, the shortest first. The
+// output on the empty word may be left out.
 func (t *Tree) AddTrace(symbols, outputs []string, line int) error {
-	if t.kind != automata.Moore || len(outputs) != len(symbols)+1 {
-		return fmt.Errorf("a Moore machine's trace of %d symbols has %d outputs, not %d", len(symbols), len(symbols)+1, len(outputs))
+	if t.kind != automata.Moore || len(outputs) < len(symbols) || len(outputs) > len(symbols)+1 {
+		const format = "a Moore machine's trace of %d symbols has as many outputs, or one more, and not %d"
+		return fmt.Errorf(format, len(symbols), len(outputs))
 	}
 	return t.add(symbols, outputs, line)
 }
@@ -123,7 +126,13 @@ func (t *Tree) add(symbols, labels []string, line int) error {
 		case label:
 		default:
 			length := len(symbols) - (len(labels) - 1 - i)
-			conflict = &ConflictError{slices.Clone(symbols[:length]), t.value(prefix.label), t.value(label), int(prefix.line), line}
+			conflict = &ConflictError{
+				Word:       slices.Clone(symbols[:length]),
+				First:      t.value(prefix.label),
+				Second:     t.value(label),
+				FirstLine:  int(prefix.line),
+				SecondLine: line,
+			}
 		}
 		node = t.words.Nodes[node].Parent
 	}

@@ -41,7 +41,13 @@ func (m *model) result() (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &Result{Machine: machine, Words: m.words, Undecided: m.undecided(), Compression: m.compression(), Accuracy: m.leastAccuracy()}
+	r := &Result{
+		Machine:     machine,
+		Words:       m.words,
+		Undecided:   m.undecided(),
+		Compression: m.compression(),
+		Accuracy:    m.leastAccuracy(),
+	}
 	symbols := m.alphabet.Len()
 	for q := range m.states {
 		r.Support = append(r.Support, m.weights[q*symbols:(q+1)*symbols])
@@ -52,8 +58,9 @@ func (m *model) result() (*Result, error) {
 	case len(m.outputs) == 1:
 		r.Doubts = []string{"all words have the same label, so nothing tells two states apart: add words with another"}
 	case r.Compression > maxCompression:
-		const format = "the sample is too sparse to learn from: the machine takes %d bits to describe, and the labels that it " +
-			"explains only %d, so it may only memorise them. It needs more words, unless some labels are wrong"
+		const format = "the sample is too sparse to learn from: the machine takes %d bits to describe, " +
+			"and the labels that it explains only %d, so it may only memorise them. " +
+			"It needs more words, unless some labels are wrong"
 		r.Doubts = []string{fmt.Sprintf(format, m.length/bit, m.plainLength/bit)}
 	}
 	return r, nil

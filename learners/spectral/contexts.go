@@ -82,6 +82,7 @@ func (t *text) contexts(s side) *contexts {
 		}
 		return x.count
 	}
+	byPriority := func(x, y candidate) int { return cmp.Compare(priority(x), priority(y)) }
 	for open := []candidate{empty}; len(open) > 0 && len(c.parents) < maxContexts; {
 		taken, number := open[len(open)-1], len(c.parents)
 		open = open[:len(open)-1]
@@ -97,7 +98,7 @@ func (t *text) contexts(s side) *contexts {
 			continue
 		}
 		for _, longer := range t.extensions(taken, number, s) {
-			place, _ := slices.BinarySearchFunc(open, longer, func(x, y candidate) int { return cmp.Compare(priority(x), priority(y)) })
+			place, _ := slices.BinarySearchFunc(open, longer, byPriority)
 			open = slices.Insert(open, place, longer)
 		}
 		open = open[max(0, len(open)-maxContexts):]

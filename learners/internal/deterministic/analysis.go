@@ -20,7 +20,8 @@ func (h *Hypothesis) Jumps(w automata.Word) []Jump {
 	q := 0
 	for i := 0; i < len(w)-1; i++ {
 		transition := q*h.Symbols + w[i]
-		if q = h.Next[transition]; !h.Certain(transition) {
+		q = h.Next[transition]
+		if !h.Certain(transition) {
 			jumps = append(jumps, Jump{transition, w[i+1:]})
 		}
 	}

@@ -55,7 +55,9 @@ func (h *Hypothesis) Certain(transition int) bool {
 func (h *Hypothesis) Label(w automata.Word) Label {
 	q, label := 0, h.Empty
 	for _, symbol := range w {
-		q, label = h.Next[q*h.Symbols+symbol], h.Labels[q*h.Symbols+symbol]
+		transition := q*h.Symbols + symbol
+		q = h.Next[transition]
+		label = h.Labels[transition]
 	}
 	return label
 }
@@ -73,9 +75,9 @@ func (s *Session) machine(h *Hypothesis) (*automata.Machine, error) {
 	case automata.DFA:
 		return automata.NewDFA(table, tabulate(table.States, func(q int) bool { return stateLabel(q) == 1 }))
 	case automata.Moore:
-		return automata.NewNumbered(s.Kind, table, s.outputs, tabulate(table.States, stateLabel))
+		return automata.NewNumbered(s.Kind, table, s.outputs.List, tabulate(table.States, stateLabel))
 	}
-	return automata.NewNumbered(s.Kind, table, s.outputs, h.Labels)
+	return automata.NewNumbered(s.Kind, table, s.outputs.List, h.Labels)
 }
 
 func tabulate[T any](n int, f func(int) T) []T {

@@ -12,6 +12,7 @@ import (
 
 	"github.com/nerode/nerode/automata"
 	"github.com/nerode/nerode/learners"
+	"github.com/nerode/nerode/learners/internal/numbering"
 )
 
 // A Label is a verdict (1 accepts, 0 rejects) or the number of an output.
@@ -29,8 +30,7 @@ type Session struct {
 	Mealy bool
 
 	teacher learners.Teacher
-	outputs []string
-	labels  map[string]Label
+	outputs numbering.Names
 	last    automata.Automaton
 	one     learners.Batch // reused by Ask
 }
@@ -41,21 +41,14 @@ func Open(t learners.Teacher) (*Session, error) {
 	if p.Kind != automata.DFA && p.Kind != automata.Moore && p.Kind != automata.Mealy {
 		return nil, fmt.Errorf("this learner learns DFA, Moore and Mealy machines, and the target's kind is %s", p.Kind)
 	}
-	return &Session{Problem: p, Mealy: p.Kind == automata.Mealy, teacher: t, labels: map[string]Label{}, one: learners.Words(nil)}, nil
+	return &Session{Problem: p, Mealy: p.Kind == automata.Mealy, teacher: t, one: learners.Words(nil)}, nil
 }
 
 // Last returns the last hypothesis put to the teacher, or nil.
 func (s *Session) Last() automata.Automaton { return s.last }
 
 // Number returns the label of an output.
-func (s *Session) Number(output string) Label {
-	label, known := s.labels[output]
-	if !known {
-		label = Label(len(s.outputs))
-		s.labels[output], s.outputs = label, append(s.outputs, output)
-	}
-	return label
-}
+func (s *Session) Number(output string) Label { return Label(s.outputs.Number(output)) }
 
 // Label returns the label of the word whose value is v.
 func (s *Session) Label(v *automata.Value) Label {
@@ -89,7 +82,8 @@ func (s *Session) Membership(ctx context.Context, b learners.Batch) ([]automata.
 	}
 	for i, q := range b.Queries {
 		v := &values[i]
-		if v.Kind() != s.Kind || !v.Defined() || s.Mealy && v.Len() != len(b.Prefixes[q.Prefix])+len(b.Suffixes[q.Suffix]) {
+		hasWrongLength := s.Mealy && v.Len() != len(b.Prefixes[q.Prefix])+len(b.Suffixes[q.Suffix])
+		if v.Kind() != s.Kind || !v.Defined() || hasWrongLength {
 			return nil, s.malformed(b.Word(i), *v)
 		}
 	}
@@ -98,7 +92,8 @@ func (s *Session) Membership(ctx context.Context, b learners.Batch) ([]automata.
 
 // Ask asks one word. The value is valid until the next query.
 func (s *Session) Ask(ctx context.Context, prefix, suffix automata.Word) (*automata.Value, error) {
-	s.one.Prefixes[0], s.one.Suffixes[0] = prefix, suffix
+	s.one.Prefixes[0] = prefix
+	s.one.Suffixes[0] = suffix
 	values, err := s.Membership(ctx, s.one)
 	if err != nil {
 		return nil, err
@@ -155,5 +150,5 @@ func (s *Session) describe(label Label) automata.Value {
 	if s.Kind == automata.DFA {
 		return automata.DFAValue(label == 1)
 	}
-	return automata.MooreValue(s.outputs[label])
+	return automata.MooreValue(s.outputs.List[label])
 }

@@ -28,7 +28,13 @@ func MaxStates(symbols int) int { return max(1, int(math.Sqrt(maxMoves/float64(m
 
 // New returns a table of zeros.
 func New(states, symbols int) *Table {
-	return &Table{states, symbols, make([]float64, states), make([]float64, states), make([]float64, symbols*states*states)}
+	return &Table{
+		States:  states,
+		Symbols: symbols,
+		Initial: make([]float64, states),
+		Final:   make([]float64, states),
+		Moves:   make([]float64, symbols*states*states),
+	}
 }
 
 // Row returns the moves from a state on a symbol, by their targets.
