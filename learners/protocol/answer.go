@@ -17,14 +17,15 @@ func answerWords(ctx context.Context, t learners.Teacher, m message) (message, e
 	if err != nil {
 		return message{}, err
 	}
-	if kind := t.Problem().Kind; m.Prefixes && (kind == automata.Moore || kind == automata.DFA) {
+	kind := t.Problem().Kind
+	if m.Prefixes && (kind == automata.Moore || kind == automata.DFA) {
 		return answerPrefixes(ctx, t, words)
 	}
 	values, err := t.Membership(ctx, learners.Words(words...))
 	if err != nil {
 		return message{}, err
 	}
-	raw, err := encodeValues(t.Problem().Kind, values)
+	raw, err := encodeValues(kind, values)
 	return message{Type: typeAnswers, Values: raw}, err
 }
 

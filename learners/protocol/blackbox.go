@@ -39,7 +39,7 @@ type BlackBox struct {
 	// hasAnswered says that the command has worked at least once.
 	hasAnswered bool
 	last        automata.Word // the last word answered, which steps continue
-	rounding    roundingWatch
+	rounding    roundingDetector
 }
 
 // StartBlackBox runs a shell command line. The caller must Close the box.
@@ -67,24 +67,33 @@ func (b *BlackBox) exchange(ctx context.Context, question message) (message, err
 	if err == nil && reply.Type != typeAnswers {
 		err = wrongType(reply, "answers")
 	}
-	if err == nil && b.problem.Kind == automata.Multiplicity && !b.problem.Real {
+	if err != nil && ctx.Err() != nil {
+		return message{}, err
+	}
+	if err != nil {
+		b.process.close()
+		return message{}, b.explain(err)
+	}
+	b.hasAnswered = true
+	if b.problem.Kind == automata.Multiplicity && !b.problem.Real {
 		b.rounding.read(reply.Values)
 	}
-	if err == nil || ctx.Err() != nil {
-		b.hasAnswered = b.hasAnswered || err == nil
-		return reply, err
-	}
-	b.process.close()
+	return reply, nil
+}
+
+// explain adds to an error what is known of its cause. The process must have been closed.
+func (b *BlackBox) explain(err error) error {
 	switch {
 	case errors.Is(err, ErrExited) && b.process.commandNotRun() && !b.hasAnswered:
 		err = ErrCommand
 	case errors.Is(err, ErrSilent) && !b.hasAnswered:
-		err = fmt.Errorf("%w. It cannot use the terminal, so one that asks for a password, as ssh does, waits for ever", err)
+		err = fmt.Errorf("%w. It cannot use the terminal, "+
+			"so one that asks for a password, as ssh does, waits for ever", err)
 	}
 	if stderr := strings.TrimSpace(b.process.stderr.take()); stderr != "" {
 		err = fmt.Errorf("%w; its standard error ends:\n%s", err, stderr[max(0, len(stderr)-maxQuoted):])
 	}
-	return reply, fmt.Errorf("the black box: %w", err)
+	return fmt.Errorf("the black box: %w", err)
 }
 
 // Membership asks a batch. In an exact field it fails with [ErrRounded] once the weights show
@@ -112,13 +121,14 @@ func (b *BlackBox) Step(ctx context.Context, symbol int) (string, error) {
 	w := append(slices.Clip(b.last), symbol)
 	if isBreakdown(ctx, err) {
 		var value automata.Value
-		value, err = b.insist(ctx, w, err)
+		value, err = b.askWithRestarts(ctx, w, err)
 		output = value.Output()
 	}
 	b.last = w
 	return output, err
 }
 
+// isBreakdown reports whether the process has ended or fallen silent of its own accord.
 func isBreakdown(ctx context.Context, err error) bool {
 	return ctx.Err() == nil && (errors.Is(err, ErrExited) || errors.Is(err, ErrSilent))
 }
@@ -127,7 +137,7 @@ func (b *BlackBox) askOneByOne(ctx context.Context, batch learners.Batch, breakd
 	values := make([]automata.Value, len(batch.Queries))
 	for i := range values {
 		var err error
-		if values[i], err = b.insist(ctx, batch.Word(i), breakdown); err != nil {
+		if values[i], err = b.askWithRestarts(ctx, batch.Word(i), breakdown); err != nil {
 			return nil, err
 		}
 		breakdown = nil
@@ -142,8 +152,9 @@ const (
 	maxFirstAttempts = 1
 )
 
-// insist asks one word until it is answered. The process has broken down if that error is not nil.
-func (b *BlackBox) insist(ctx context.Context, w automata.Word, breakdown error) (automata.Value, error) {
+// askWithRestarts asks one word until it is answered. If the process has broken down already,
+// breakdown says how.
+func (b *BlackBox) askWithRestarts(ctx context.Context, w automata.Word, breakdown error) (automata.Value, error) {
 	attempts := maxAttempts
 	if !b.hasAnswered {
 		attempts = maxFirstAttempts
@@ -160,7 +171,8 @@ func (b *BlackBox) insist(ctx context.Context, w automata.Word, breakdown error)
 		}
 		breakdown = err
 	}
-	return automata.Value{}, fmt.Errorf("on the word %.200s, each time that it was tried, %w", b.problem.Alphabet.Format(w), breakdown)
+	return automata.Value{}, fmt.Errorf("on the word %.200s, each time that it was tried, %w",
+		b.problem.Alphabet.Format(w), breakdown)
 }
 
 func (b *BlackBox) restart(cause error) error {

@@ -21,7 +21,7 @@ type conn struct {
 
 func newConn(in io.Reader, out io.Writer) conn {
 	lines := bufio.NewScanner(in)
-	lines.Buffer(make([]byte, 64<<10), maxLine)
+	lines.Buffer(make([]byte, bufio.MaxScanTokenSize), maxLine)
 	searched := 0 // a pipe gives a long line in many pieces, and each is searched once
 	lines.Split(func(data []byte, atEOF bool) (int, []byte, error) {
 		if !atEOF && bytes.IndexByte(data[searched:], '\n') < 0 {
@@ -34,12 +34,14 @@ func newConn(in io.Reader, out io.Writer) conn {
 	return conn{lines, out}
 }
 
-func (c conn) send(m message) error {
+func (c conn) send(m message) error { return writeMessage(c.out, m) }
+
+func writeMessage(out io.Writer, m message) error {
 	line, err := json.Marshal(m)
 	if err != nil {
 		return err
 	}
-	_, err = c.out.Write(append(line, '\n'))
+	_, err = out.Write(append(line, '\n'))
 	return err
 }
 

@@ -38,10 +38,11 @@ func (d dialogue) run(ctx context.Context, start message, answer answerer) error
 	}
 	for {
 		reply, err := answer(question)
-		if err != nil && !question.endsCase() {
-			d.tell(ctx, message{Type: typeStop})
+		if question.endsCase() {
+			return err
 		}
-		if err != nil || question.endsCase() {
+		if err != nil {
+			d.tell(ctx, message{Type: typeStop})
 			return err
 		}
 		d.tell(ctx, reply)
@@ -110,7 +111,8 @@ func (d dialogue) resume(ctx context.Context) (message, error) {
 		return m, err
 	}
 	if errors.Is(err, ErrExited) {
-		err = fmt.Errorf("%w between two cases, or before its first message in this one; one process must serve many", err)
+		err = fmt.Errorf("%w between two cases, or before its first message in this one; "+
+			"one process must serve many", err)
 	}
 	return m, err
 }

@@ -103,7 +103,7 @@ func decodeFit(raw jsontext.Value, p learners.StatisticalProblem) (*learners.Fit
 	return &fit, nil
 }
 
-func isAbsent(raw jsontext.Value) bool { return raw == nil || raw.Kind() == 'n' }
+func isAbsent(raw jsontext.Value) bool { return raw == nil || raw.Kind() == jsontext.KindNull }
 
 // decodeStates reads distinct states, and returns their indices in names.
 func decodeStates(key string, names []string, raw jsontext.Value) ([]int, error) {
@@ -128,14 +128,14 @@ func decodeStates(key string, names []string, raw jsontext.Value) ([]int, error)
 // decodeState reads a string as a name, even "0", and a number as an index.
 func decodeState(raw jsontext.Value, names []string) (int, error) {
 	var name string
-	if raw.Kind() == '"' && json.Unmarshal(raw, &name) == nil {
+	if raw.Kind() == jsontext.KindString && json.Unmarshal(raw, &name) == nil {
 		if q := slices.Index(names, name); q >= 0 {
 			return q, nil
 		}
 		return 0, fmt.Errorf("the start message has no state %.80q", name)
 	}
 	var q int
-	if raw.Kind() != '0' || json.Unmarshal(raw, &q) != nil || q < 0 || q >= len(names) {
+	if raw.Kind() != jsontext.KindNumber || json.Unmarshal(raw, &q) != nil || q < 0 || q >= len(names) {
 		return 0, fmt.Errorf("%.80s is neither a name nor an index from 0 to %d", raw, len(names)-1)
 	}
 	return q, nil
@@ -147,9 +147,9 @@ func decodeFullRank(raw jsontext.Value, fit learners.Fit) (bool, error) {
 	switch {
 	case raw == nil:
 		return false, errMissing
-	case raw.Kind() == 'f':
+	case raw.Kind() == jsontext.KindFalse:
 		return false, nil
-	case raw.Kind() != 't':
+	case raw.Kind() != jsontext.KindTrue:
 		return false, fmt.Errorf("%.80s is not true or false", raw)
 	case len(fit.Suffixes) < len(fit.States):
 		return false, fmt.Errorf("a %d×%d matrix cannot have full column rank",

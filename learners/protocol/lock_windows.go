@@ -12,6 +12,7 @@ import (
 // is closed. It is on one byte far past the end, so that others can still read the log.
 func tryLock(file *os.File) bool {
 	const flags = windows.LOCKFILE_EXCLUSIVE_LOCK | windows.LOCKFILE_FAIL_IMMEDIATELY
-	err := windows.LockFileEx(windows.Handle(file.Fd()), flags, 0, 1, 0, &windows.Overlapped{OffsetHigh: math.MaxInt32})
+	farOffset := &windows.Overlapped{OffsetHigh: math.MaxInt32}
+	err := windows.LockFileEx(windows.Handle(file.Fd()), flags, 0, 1, 0, farOffset)
 	return !errors.Is(err, windows.ERROR_LOCK_VIOLATION)
 }

@@ -53,20 +53,27 @@ func (l *Log) Restore(cache *learners.VotingCache) error {
 	for number := 1; ; number++ {
 		line, err := in.ReadBytes('\n')
 		isTorn := errors.Is(err, io.EOF)
-		switch {
-		case isTorn && (number > 1 || beginsHeader(line)):
+		if isTorn && (number > 1 || beginsHeader(line)) {
 			return l.cutTo(l.restored)
-		case err != nil && !isTorn:
-		case number == 1:
-			err = l.checkHeader(line)
-		case len(bytes.TrimSpace(line)) > 0:
-			err = l.restoreAnswer(cache, line)
+		}
+		if err == nil || isTorn {
+			err = l.restoreLine(cache, number, line)
 		}
 		if err != nil {
 			return fmt.Errorf("%s: line %d: %w", l.file.Name(), number, err)
 		}
 		l.restored += int64(len(line))
 	}
+}
+
+func (l *Log) restoreLine(cache *learners.VotingCache, number int, line []byte) error {
+	switch {
+	case number == 1:
+		return l.checkHeader(line)
+	case len(bytes.TrimSpace(line)) == 0:
+		return nil
+	}
+	return l.restoreAnswer(cache, line)
 }
 
 // beginsHeader reports whether a line could be the start of one that Nerode wrote first.
@@ -82,7 +89,8 @@ func (l *Log) checkHeader(line []byte) error {
 		return fmt.Errorf("this is not a query log of the format %s", logFormat)
 	}
 	want := startMessage(l.problem)
-	if _, err := l.problem.Alphabet.Word(m.Alphabet...); err != nil || m.Kind != want.Kind || m.Field != want.Field {
+	_, unknownSymbol := l.problem.Alphabet.Word(m.Alphabet...)
+	if unknownSymbol != nil || m.Kind != want.Kind || m.Field != want.Field {
 		return fmt.Errorf("the log is of another problem: %s %s over %.200q", m.Kind, m.Field, m.Alphabet)
 	}
 	return nil
@@ -109,12 +117,15 @@ func (l *Log) cutTo(size int64) error {
 	if _, err := l.file.Seek(size, io.SeekStart); err != nil {
 		return err
 	}
-	if err := l.file.Truncate(size); err != nil || size > 0 {
+	if err := l.file.Truncate(size); err != nil {
 		return err
+	}
+	if size > 0 {
+		return nil
 	}
 	header := startMessage(l.problem)
 	header.Format = logFormat
-	return conn{out: l.file}.send(header)
+	return writeMessage(l.file, header)
 }
 
 // SetAside copies the log, as it was restored, to a new file beside it, and then empties it.
@@ -141,24 +152,25 @@ func (l *Log) SetAside() (string, error) {
 // Close flushes the file to disk.
 func (l *Log) Close() error { return errors.Join(l.file.Sync(), l.file.Close()) }
 
+// write appends the answers to a batch in one piece.
 func (l *Log) write(b learners.Batch, values []automata.Value) error {
-	var lines strings.Builder
 	if err := l.problem.CheckAnswers(b, values); err != nil {
 		return err
 	}
+	var lines bytes.Buffer
 	for i := range values {
-		w := b.Word(i)
 		raw, err := encodeValues(l.problem.Kind, values[i:i+1])
-		if err == nil {
-			err = conn{out: &lines}.send(message{Type: typeAnswers, Word: l.problem.Alphabet.Spell(w), Values: raw})
-		}
 		if err != nil {
+			return err
+		}
+		answer := message{Type: typeAnswers, Word: l.problem.Alphabet.Spell(b.Word(i)), Values: raw}
+		if err := writeMessage(&lines, answer); err != nil {
 			return err
 		}
 	}
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	_, err := l.file.WriteString(lines.String())
+	_, err := l.file.Write(lines.Bytes())
 	return err
 }
 

@@ -2,8 +2,11 @@ package protocol
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
+
+	"encoding/json/jsontext"
 
 	"github.com/nerode/nerode/automata"
 	"github.com/nerode/nerode/learners"
@@ -14,29 +17,54 @@ func (r *Remote) LearnFrom(ctx context.Context, sample learners.Sample) (automat
 	if err := sample.Check(); err != nil {
 		return nil, err
 	}
-	start, err := startWithWords(learners.Problem{Kind: sample.Kind, Alphabet: sample.Alphabet}, sample.Words)
+	values, err := encodeValues(sample.Kind, sample.Values)
 	if err != nil {
 		return nil, err
 	}
-	start.Values, err = encodeValues(sample.Kind, sample.Values)
-	if err != nil {
-		return nil, err
-	}
-	return r.awaitResult(ctx, start, sample.Alphabet)
+	return r.learnFromWords(ctx, learners.Problem{Kind: sample.Kind, Alphabet: sample.Alphabet}, sample.Words, values)
 }
 
-// startWithWords returns the start message that gives a process words, as yet without values.
-func startWithWords(p learners.Problem, words []automata.Word) (start message, err error) {
-	start = startMessage(p)
+// LearnDistribution is [Remote.LearnFrom] for a sample of words alone. The child is told the
+// kind Multiplicity and the field R.
+func (r *Remote) LearnDistribution(ctx context.Context, sample learners.Sample) (automata.Automaton, error) {
+	problem := learners.Problem{Kind: automata.Multiplicity, Alphabet: sample.Alphabet, Real: true}
+	return r.learnFromWords(ctx, problem, sample.Words, nil)
+}
+
+// learnFromWords runs a case in the role [Passive]. If values is nil, the child gets none.
+func (r *Remote) learnFromWords(
+	ctx context.Context, p learners.Problem, words []automata.Word, values jsontext.Value,
+) (automata.Automaton, error) {
+	encoded, err := encodeWords(p.Alphabet, learners.Words(words...))
+	if err != nil {
+		return nil, err
+	}
+	start := startMessage(p)
 	start.Role = new(Passive)
-	start.Words, err = encodeWords(p.Alphabet, learners.Words(words...))
-	return start, err
+	start.Tolerance = nil // That is a teacher's, and there is none.
+	start.Words = encoded
+	start.Values = values
+	return r.awaitResult(ctx, start, p.Alphabet)
 }
 
 // ServePassive is [Serve] for the role [Passive].
 func ServePassive(ctx context.Context, in io.Reader, out io.Writer, learn learners.PassiveLearner) error {
+	return serveSamples(ctx, in, out, learn, decodeSample)
+}
+
+// ServeDistribution is [ServePassive] for a learner of distributions, whose sample has no values.
+func ServeDistribution(ctx context.Context, in io.Reader, out io.Writer, learn learners.PassiveLearner) error {
+	return serveSamples(ctx, in, out, learn, decodeWordsAlone)
+}
+
+// A sampleDecoder reads the sample in a start message.
+type sampleDecoder func(start message, alphabet automata.Alphabet) (learners.Sample, error)
+
+func serveSamples(
+	ctx context.Context, in io.Reader, out io.Writer, learn learners.PassiveLearner, decode sampleDecoder,
+) error {
 	return serve(in, out, Passive, func(s *suite, start message) (message, error) {
-		sample, err := decodeSample(start, s.alphabet)
+		sample, err := decode(start, s.alphabet)
 		if err != nil {
 			return message{}, err
 		}
@@ -46,6 +74,15 @@ func ServePassive(ctx context.Context, in io.Reader, out io.Writer, learn learne
 		}
 		return propose(typeResult, result)
 	})
+}
+
+func decodeWordsAlone(start message, alphabet automata.Alphabet) (learners.Sample, error) {
+	if start.Kind != automata.Multiplicity {
+		err := errors.New("a learner of distributions needs the kind multiplicity")
+		return learners.Sample{}, malformed("kind", err)
+	}
+	words, err := decodeWords("words", alphabet, start.Words)
+	return learners.Sample{Kind: start.Kind, Alphabet: alphabet, Words: words}, err
 }
 
 func decodeSample(start message, alphabet automata.Alphabet) (learners.Sample, error) {

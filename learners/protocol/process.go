@@ -189,6 +189,7 @@ type tail struct {
 	text []byte
 }
 
+// tailSize holds a stack trace, and bounds the memory that a talkative child can take.
 const tailSize = 16 << 10
 
 func (t *tail) Write(b []byte) (int, error) {

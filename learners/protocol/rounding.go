@@ -38,8 +38,8 @@ var (
 	nearMiss = regexp.MustCompile(`(0{10}|9{10})\d{1,2}$`)
 )
 
-// A roundingWatch reads the weights of a box as they are spelt, for signs of floating point.
-type roundingWatch struct {
+// A roundingDetector reads the weights of a box as they are spelt, for signs of floating point.
+type roundingDetector struct {
 	// isExact says that the box has given a decimal with more digits than a float64 has.
 	isExact bool
 	// fullFloats are the weights that have a float64's digits, without being exactly one.
@@ -49,7 +49,7 @@ type roundingWatch struct {
 	place   int
 }
 
-func (r *roundingWatch) read(values jsontext.Value) {
+func (r *roundingDetector) read(values jsontext.Value) {
 	list, _ := decodeList[jsontext.Value]("values", values) // whoever decodes the weights reports an error
 	for i, raw := range list {
 		if !r.isExact {
@@ -58,7 +58,7 @@ func (r *roundingWatch) read(values jsontext.Value) {
 	}
 }
 
-func (r *roundingWatch) note(text string, place int) {
+func (r *roundingDetector) note(text string, place int) {
 	if len(text) < minFloatDigits || !strings.ContainsAny(text, ".eE") {
 		return
 	}
@@ -68,7 +68,7 @@ func (r *roundingWatch) note(text string, place int) {
 	}
 	digits := strings.Trim(parts[1]+parts[2], "0")
 	r.isExact = len(digits) > maxFloatDigits
-	if r.isExact || len(digits) < minFloatDigits || isWholeFloat(text) {
+	if r.isExact || len(digits) < minFloatDigits || isExactFloat(text) {
 		return
 	}
 	if r.fullFloats == nil {
@@ -81,8 +81,8 @@ func (r *roundingWatch) note(text string, place int) {
 	}
 }
 
-// isWholeFloat reports whether a decimal is exactly a float64, so that nothing was rounded to print it.
-func isWholeFloat(text string) bool {
+// isExactFloat reports whether a decimal is exactly a float64, so that nothing was rounded to print it.
+func isExactFloat(text string) bool {
 	rounded, err := strconv.ParseFloat(text, 64)
 	if err != nil || rounded == 0 {
 		return false

@@ -1,20 +1,15 @@
 package protocol
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
-	"sync"
 
 	"github.com/nerode/nerode/automata"
 	"github.com/nerode/nerode/automata/field"
 	"github.com/nerode/nerode/learners"
 )
-
-// errStopped is what a served learner gets from its teacher after "stop".
-var errStopped = errors.New("the suite stopped the case")
 
 // Serve plays the learner's side of the protocol until the end of the input. A
 // main function that calls it with standard input and output can be run by
@@ -43,12 +38,15 @@ func decodeProblem(start message, alphabet automata.Alphabet) (p learners.Proble
 	if start.Kind != automata.Multiplicity {
 		return p, nil
 	}
-	p.Real = start.Field == automata.RealField
-	if !p.Real {
-		if p.Field, err = field.Parse(start.Field); err != nil {
+	if start.Field != automata.RealField {
+		p.Field, err = field.Parse(start.Field)
+		if err != nil {
 			return p, malformed("field", err)
 		}
-	} else if start.Tolerance != nil {
+		return p, nil
+	}
+	p.Real = true
+	if start.Tolerance != nil {
 		p.Tolerance = *start.Tolerance
 	}
 	if err := learners.CheckTolerance(p.Tolerance); err != nil {
@@ -121,84 +119,27 @@ func propose(as messageType, a automata.Automaton) (message, error) {
 	return message{Type: as, Hypothesis: raw}, err
 }
 
-// A suite is the other side of one case.
-type suite struct {
-	conn
-	alphabet automata.Alphabet
-
-	mu   sync.Mutex // a learner may show a basis from any goroutine
-	over bool
-	// basisErr says why a basis could not be sent. ShowBasis returns nothing, so the
-	// learner's next question fails with it, and so does the case.
-	basisErr error
-}
-
-func (s *suite) ask(_ context.Context, question message) (message, error) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if s.over {
-		return message{}, errStopped
-	}
-	if s.basisErr != nil {
-		return message{}, s.basisErr
-	}
-	if err := s.send(question); err != nil {
-		return message{}, err
-	}
-	reply, err := s.receive()
-	s.over = reply.Type == typeStop || reply.Type == typeEquivalent
-	if reply.Type == typeStop {
-		return reply, errStopped
-	}
-	return reply, err
-}
-
-// showBasis sends nothing once the case is over, since the next case would read it.
-func (s *suite) showBasis(b learners.Basis) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if s.over || s.basisErr != nil {
-		return
-	}
-	m, err := encodeBasis(b, s.alphabet)
-	if err == nil {
-		err = s.send(m)
-	}
-	s.basisErr = err
-}
-
-// finish ends the case with what the learner returned, unless the suite has ended it.
-func (s *suite) finish(result message, err error) error {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if s.over {
-		return nil
-	}
-	s.over = true
-	if err := cmp.Or(s.basisErr, err); err != nil {
-		return err
-	}
-	return s.send(result)
-}
-
 // ServeBlackBox answers membership and step messages from t until the end of the
 // input, as a black box under "nerode learn --exec" does.
 func ServeBlackBox(ctx context.Context, in io.Reader, out io.Writer, t learners.Teacher) error {
-	for c := newConn(in, out); ; {
-		m, err := c.receive()
-		switch {
-		case errors.Is(err, io.EOF):
+	c := newConn(in, out)
+	for {
+		question, err := c.receive()
+		if errors.Is(err, io.EOF) {
 			return nil
-		case err != nil:
-		case m.Type == typeStep:
-			m, err = answerStep(ctx, t, m)
-		default:
-			m, err = answerWords(ctx, t, m)
-		}
-		if err == nil {
-			err = c.send(m)
 		}
 		if err != nil {
+			return err
+		}
+		answer := answerWords
+		if question.Type == typeStep {
+			answer = answerStep
+		}
+		reply, err := answer(ctx, t, question)
+		if err != nil {
+			return err
+		}
+		if err := c.send(reply); err != nil {
 			return err
 		}
 	}

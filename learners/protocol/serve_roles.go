@@ -51,7 +51,9 @@ func ServeEquivalenceTest(
 // ServeTester is [Serve] for the role [Tester].
 func ServeTester(
 	ctx context.Context, in io.Reader, out io.Writer,
-	test func(ctx context.Context, box learners.Teacher, hypothesis automata.Automaton, extraStates int) (*learners.Counterexample, error),
+	test func(
+		ctx context.Context, box learners.Teacher, hypothesis automata.Automaton, extraStates int,
+	) (*learners.Counterexample, error),
 ) error {
 	return serve(in, out, Tester, func(s *suite, start message) (message, error) {
 		problem, err := decodeProblem(start, s.alphabet)
@@ -64,8 +66,11 @@ func ServeTester(
 		}
 		box := wireBox{wireTeacher{problem, s.ask}}
 		found, err := test(ctx, box, hypothesis, max(problem.MaxStates-hypothesis.Size(), 0))
-		if err != nil || found == nil {
-			return message{Type: typeEquivalent}, err
+		if err != nil {
+			return message{}, err
+		}
+		if found == nil {
+			return message{Type: typeEquivalent}, nil
 		}
 		return encodeFinding(s.alphabet, found.Word, true)
 	})

@@ -49,7 +49,7 @@ func (t wireTeacher) Equivalence(ctx context.Context, hypothesis automata.Automa
 		return nil, err
 	}
 	w, differ, err := decodeFinding(reply, t.problem.Alphabet, "counterexample or equivalent")
-	if !differ {
+	if err != nil || !differ {
 		return nil, err
 	}
 	value, err := learners.Ask(ctx, t, w)
