@@ -24,12 +24,17 @@ const hear = "read -r line"
 // say returns the step that sends a message.
 func say(line string) string { return "printf '%s\\n' '" + strings.ReplaceAll(line, "\n", " ") + "'" }
 
-// scripted returns a learner that takes these steps and then exits.
-func scripted(t *testing.T, steps ...string) *protocol.Remote {
+func needUnixShell(t *testing.T) {
 	t.Helper()
 	if runtime.GOOS == "windows" {
 		t.Skip("the commands are for a Unix shell")
 	}
+}
+
+// scripted returns a learner that takes these steps and then exits.
+func scripted(t *testing.T, steps ...string) *protocol.Remote {
+	t.Helper()
+	needUnixShell(t)
 	remote := protocol.NewRemote(strings.Join(steps, "\n"))
 	t.Cleanup(remote.Close)
 	return remote
@@ -51,9 +56,7 @@ func zeroFunction() *automata.Weighted {
 	return must(automata.NewWeighted(automata.Weights{Alphabet: automata.Letters(2)}))
 }
 
-func zeroTeacher() learners.Teacher {
-	return must(learners.Simulate(zeroFunction(), learners.Examples{}))
-}
+func zeroTeacher() learners.Teacher { return teacherOf(zeroFunction()) }
 
 // Messages to the zeroTeacher.
 const (

@@ -197,10 +197,3 @@ func start(t *testing.T, command string) *process {
 	t.Cleanup(p.kill)
 	return p
 }
-
-func check(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"log"
 	"math/rand/v2"
 	"os"
@@ -16,29 +17,45 @@ import (
 	"github.com/nerode/nerode/automata/field"
 	"github.com/nerode/nerode/learners"
 	"github.com/nerode/nerode/learners/hankel"
+	"github.com/nerode/nerode/learners/lsharp"
+	"github.com/nerode/nerode/learners/merging"
 	"github.com/nerode/nerode/learners/protocol"
 	"github.com/nerode/nerode/learners/statistical"
 )
 
-// TestMain lets the test binary serve a learner in another process.
+// A program is the main function of a child.
+type program func(context.Context, io.Reader, io.Writer) error
+
+func serving[F any](serve func(context.Context, io.Reader, io.Writer, F) error, f F) program {
+	return func(ctx context.Context, in io.Reader, out io.Writer) error { return serve(ctx, in, out, f) }
+}
+
+var servedPrograms = map[string]program{
+	"hankel":        serving(protocol.Serve, hankel.Textbook),
+	"lsharp":        serving(protocol.Serve, lsharp.Learn),
+	"least-squares": serving(protocol.ServeStatistical, statistical.LeastSquares),
+	"rpni":          serving(protocol.ServePassive, merging.RPNI),
+	"alergia":       serving(protocol.ServeDistribution, merging.Alergia),
+	"minimizer":     serving(protocol.ServeMinimizer, automata.Minimize),
+	"equivalence":   serving(protocol.ServeEquivalenceTest, automata.Distinguish),
+	"tester":        serving(protocol.ServeTester, testShortWords),
+}
+
+// TestMain lets the test binary run one of the servedPrograms in another process.
 func TestMain(m *testing.M) {
-	var err error
-	switch os.Getenv("SERVED_LEARNER") {
-	case "hankel":
-		err = protocol.Serve(context.Background(), os.Stdin, os.Stdout, hankel.Textbook)
-	case "least-squares":
-		err = protocol.ServeStatistical(context.Background(), os.Stdin, os.Stdout, statistical.LeastSquares)
-	default:
+	serve, isChild := servedPrograms[os.Getenv("SERVED_PROGRAM")]
+	if !isChild {
 		m.Run()
+		return
 	}
-	if err != nil {
+	if err := serve(context.Background(), os.Stdin, os.Stdout); err != nil {
 		log.Fatal(err)
 	}
 }
 
-func served(t *testing.T, learner string) *protocol.Remote {
+func served(t *testing.T, name string) *protocol.Remote {
 	t.Helper()
-	return scripted(t, fmt.Sprintf("SERVED_LEARNER=%s '%s'", learner, must(os.Executable())))
+	return scripted(t, fmt.Sprintf("SERVED_PROGRAM=%s '%s'", name, must(os.Executable())))
 }
 
 func TestServedLearnerShowsTheSameBases(t *testing.T) {
