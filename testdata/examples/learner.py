@@ -33,8 +33,10 @@ def learn(alphabet):
         transitions = []
         for prefix in access:  # which grows until the table is closed
             for symbol in alphabet:
-                if states.setdefault(row(prefix + (symbol,)), len(access)) == len(access):
-                    access.append(prefix + (symbol,))
+                successor = prefix + (symbol,)
+                if row(successor) not in states:
+                    states[row(successor)] = len(access)
+                    access.append(successor)
             transitions.append([states[row(prefix + (symbol,))] for symbol in alphabet])
         word = tuple(ask(type="equivalence", hypothesis={
             "format": "nerode/1", "kind": "dfa", "alphabet": alphabet, "start": 0, "transitions": transitions,
