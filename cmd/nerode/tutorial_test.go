@@ -33,7 +33,8 @@ func TestTutorial(t *testing.T) {
 	r.write("go.sum", read(t, "../../go.sum"))
 	blocks := fencedBlock.FindAllStringSubmatch(read(t, "../../docs/tutorial.md"), -1)
 	for _, block := range blocks {
-		switch language, text := block[1], block[2]; language {
+		language, text := block[1], block[2]
+		switch language {
 		case "go":
 			heading, _, _ := strings.Cut(text, "\n")
 			r.write(strings.TrimPrefix(heading, "// "), text)
@@ -73,6 +74,7 @@ func (r reader) write(name, text string) {
 	}
 }
 
+// edit applies a diff whose old lines stand in just one place in the file.
 func (r reader) edit(name, diff string) {
 	r.t.Helper()
 	var before, after string
@@ -91,6 +93,7 @@ func (r reader) edit(name, diff string) {
 	r.write(name, strings.Replace(text, before, after, 1))
 }
 
+// run runs a command, and requires the output and the outcome that the page shows.
 func (r reader) run(command, shown string) {
 	r.t.Helper()
 	if command == "go mod tidy" {
@@ -129,7 +132,8 @@ func (r reader) environment(inherited []string) (env []string) {
 func beginsAsShown(output, shown string) bool {
 	pattern := `\A(go: .*\n)*`
 	for line := range strings.Lines(incidental.ReplaceAllString(shown, "")) {
-		switch start, isCut := strings.CutSuffix(line, "...\n"); {
+		start, isCut := strings.CutSuffix(line, "...\n")
+		switch {
 		case !isCut:
 			pattern += regexp.QuoteMeta(line)
 		case start == "":
