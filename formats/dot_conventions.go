@@ -45,13 +45,15 @@ func conventions() []convention {
 		mayBeAList = "may be a list: give what divides symbols with --separator, or pass --separator , if it is one symbol"
 		orWildcard = ": if it stands for all other symbols say so with --wildcard, or else pass --literal"
 		orLiteral  = ": --literal makes it a symbol"
+		orWhole    = ": --separator none makes each label one symbol, and --literal each part of a list"
 	)
 	unclearRange := fmt.Sprint("is a range that is unclear, or has over ", maxRange, " symbols", orLiteral)
 	return []convention{
 		{readEpsilon, inWholeLabels, ""},
 		{readLong, inAnyDrawing, "is too long to be read by its look: pass --separator if it is a list, or else --literal"},
 		{doubtEpsilon, inWholeLabels, "may be an empty move: say so with --epsilon, or pass --epsilon none"},
-		{doubtBits, unlessComplete, "seems to be bit tracks, as MONA writes them, where X or - is either bit" + orLiteral},
+		{doubtMONA, inAnyDrawing, "is in a graph named " + monaName + ", whose labels are bit tracks or guards" + orWhole},
+		{doubtBits, inAnyDrawing, "seems to be bit tracks, as MONA writes them, where X or - is either bit" + orWhole},
 		{readQuoted, unlessCompleteMealy, ""},
 		{readComplement, inAnyDrawing, "is a wildcard whose exceptions are unclear" + orWildcard},
 		{wildcardFor(allSymbols, anyPattern), unlessComplete, ""},
@@ -59,10 +61,10 @@ func conventions() []convention {
 		{doubtWildcard, unlessComplete, "may be a wildcard" + orWildcard},
 		{readSet, unlessCompleteMealy, "may be a set of symbols" + orLiteral},
 		{readRange, inAnyDrawing, unclearRange},
-		{doubtNegation, unlessCompleteMealy, "seems to be a Boolean guard, or a negated symbol" + orWildcard},
-		{doubtPattern(booleanPattern), unlessComplete, "seems to be a Boolean guard, which Nerode does not support" + orLiteral},
-		{readClass, unlessComplete, "may be a guard, or a class of characters" + orLiteral},
-		{doubtPattern(guardPattern), unlessComplete, "seems to have a guard, which Nerode does not support" + orLiteral},
+		{doubtNegation, inAnyDrawing, "seems to be a Boolean guard, or a negated symbol" + orWildcard},
+		{doubtPattern(booleanPattern), inAnyDrawing, "seems to be a Boolean guard, which Nerode does not support" + orLiteral},
+		{readClass, unlessCompleteMealy, "may be a guard, or a class of characters" + orLiteral},
+		{doubtPattern(guardPattern), inAnyDrawing, "seems to have a guard, which Nerode does not support" + orLiteral},
 		{doubtPattern(regexPattern), unlessComplete, "seems to be a regular expression" + orLiteral},
 		{listOf(`\s\|\s`, always), inAnyDrawing, "is a list with a part that is not a plain symbol" + orLiteral},
 		{listOf(`\|`, usually), inAnyDrawing, mayBeAList},
@@ -72,6 +74,9 @@ func conventions() []convention {
 		{listOf(`\s+`, seldom), inAnyDrawing, mayBeAList},
 		{doubtPattern(listEndPattern), unlessComplete, "seems to end a list in words" + orLiteral},
 		{doubtInnerRange, unlessCompleteMealy, unclearRange},
+		{doubtJoinedRange, unlessCompleteMealy, "may be a range with other characters beside it" + orLiteral},
+		{doubtColon, unlessCompleteMealy, "may be a range, or an input and its output: --kind mealy reads the second, and --literal makes it a symbol"},
+		{doubtPattern(barsPattern), unlessCompleteMealy, "may be a list between bars" + orLiteral},
 		{doubtPattern(setPattern), unlessComplete, "may be a set of symbols" + orLiteral},
 		{doubtSpelling, unlessComplete, "may be several symbols, side by side or one after another" + orLiteral},
 	}
@@ -118,11 +123,14 @@ var (
 		`\S\s+\[.+\]|\w\[(.*[<>=!].*|\pL\w+)\]$|^\[.+\]\s*\w`,           // go [ready]
 		`[\w)]\s*([:=!<>+-]=|[≤≥≠])\s*[\w'"(-]`,                         // n <= 3
 		`^[\w.]+\s*[<>]\s*-?[\w.]+$|[\w)]\s*[<>]\s*-?\d|^[<>]=?\s*-?\d`, // n > 0
+		`^([\pL_][\w.]*)?\s*=\s*[\w'".-]+$`,                             // n = 1
+		`^\[[!¬].+\]$`,                                                  // [!ready]
 		`(^|[ (])(if|when|unless) \S`,                                   // go if ready
 		`\w\s+\{.+\}$|^[a-z]\w*\+\+$`,                                   // go {n++}
 	)
 	regexPattern   = anyOf(`^(\pL|\d)\*$`, `^(\(.+\)|\[.+\])[*+?]$`, `^\(.+\|.+\)$`, `^\.[*+]$`, `^\\[dwsDWS][*+]?$`)
 	listEndPattern = regexp.MustCompile(`^(or|and) \S+$`)
+	barsPattern    = regexp.MustCompile(`^\|\s*[\pL\d].*\|`)
 	// Spot writes the acceptance sets of an edge as {0}.
 	setPattern = regexp.MustCompile(`^\{(.+,.+|\d)\}$|^\[\pL\pL+,.+\]$`)
 )
@@ -175,13 +183,48 @@ func doubtEpsilon(l *lexicon, input string) (meaning, verdict) {
 	}
 	isFifthLetter := (input == "e" && l.has("d") || input == "E" && l.has("D")) && !l.forks(input)
 	isRare := rareEpsilonPattern.MatchString(input) || isForeignCharacter(input) && l.foreignCharacters == 1
-	needsASpelling := l.Determinize && !l.hasEpsilon && !isFifthLetter && !anyPattern.MatchString(input)
+	needsASpelling := (l.Determinize || l.isNamedNFA) && !l.hasEpsilon && !isFifthLetter && !anyPattern.MatchString(input)
 	isName := l.isLearned && !l.Determinize
 	return doubtIf(likelyEpsilonPattern.MatchString(input) && !isName || needsASpelling && isRare)
 }
 
-// doubtBits finds the columns of MONA, and the cubes of hardware tools.
-func doubtBits(l *lexicon, _ string) (meaning, verdict) { return doubtIf(l.areBits && l.hasDontCare) }
+// doubtMONA doubts every label of a graph that MONA drew, since a column of bits looks like a list.
+func doubtMONA(l *lexicon, _ string) (meaning, verdict) { return doubtIf(l.isFromMONA) }
+
+// doubtBits finds the columns of MONA, and the cubes of hardware tools. Where every state has both
+// X and a bit that it would stand for, X is a symbol.
+func doubtBits(l *lexicon, _ string) (meaning, verdict) { return doubtIf(l.areCubes) }
+
+// haveOverlap reports whether two inputs become one if every don't-care is 0, or if every one is 1.
+func (l *lexicon) haveOverlap() bool {
+	for _, bit := range []string{"0", "1"} {
+		fill := strings.NewReplacer("X", bit, "x", bit, "-", bit)
+		var filled []string
+		for input := range l.sources {
+			filled = append(filled, fill.Replace(input))
+		}
+		if hasRepeats(filled) {
+			return true
+		}
+	}
+	return false
+}
+
+func hasRepeats(texts []string) bool {
+	return len(slices.Compact(slices.Sorted(slices.Values(texts)))) < len(texts)
+}
+
+var colonPattern = regexp.MustCompile(`^([^:\s]+) ?: ?([^:\s]+)$`)
+
+// doubtColon finds "a:c" and "a:ε", and "coin:tea" where every input has that form.
+func doubtColon(l *lexicon, input string) (meaning, verdict) {
+	match := colonPattern.FindStringSubmatch(input)
+	if match == nil {
+		return meaning{}, unrelated
+	}
+	isLetter := func(side string) bool { return isCharacter(side) || epsilonPattern.MatchString(side) }
+	return doubtIf(every(match[1:], isLetter) || l.haveColons && l.Kind != automata.Mealy)
+}
 
 func wildcardFor(kind wildcard, spelling *regexp.Regexp) reader {
 	return func(_ *lexicon, input string) (meaning, verdict) {
@@ -249,7 +292,8 @@ func doubtNegation(l *lexicon, input string) (meaning, verdict) {
 		return meaning{}, unrelated
 	}
 	negated := match[1]
-	return doubtIf(l.has(negated) || isShort(negated) || unbracketed(negated) != negated || input[0] == '^')
+	mayBeginName := unicode.IsLetter(firstRune(input)) && !strings.HasPrefix(input, "not ") // as in non-blocking
+	return doubtIf(!mayBeginName || l.has(negated) || isShort(negated) || unbracketed(negated) != negated)
 }
 
 var memberMark = regexp.MustCompile(`\s*[,|+]\s*|\s+`)
@@ -287,8 +331,7 @@ func readClass(l *lexicon, input string) (meaning, verdict) {
 	}
 	members, isClear := classMembers(inner)
 	spellsAWord := strings.ContainsFunc(inner, unicode.IsLetter) && !l.hasAll(members) && !isRun(members)
-	hasRepeats := len(slices.Compact(slices.Sorted(slices.Values(members)))) < len(members)
-	if !isClear || spellsAWord || hasRepeats {
+	if !isClear || spellsAWord || hasRepeats(members) {
 		return meaning{}, doubtful
 	}
 	return meaning{symbols: members}, certain
@@ -310,7 +353,7 @@ func listOf(separator string, isList likelihood) reader {
 		if l.Separator != "" || !mark.MatchString(input) {
 			return meaning{}, unrelated
 		}
-		parts := splitOutside(input, mark)
+		parts := unframed(splitOutside(input, mark))
 		if len(parts) < 2 || slices.Contains(parts, "") || isList != always && l.isBeside(input, parts) {
 			return meaning{}, unrelated
 		}

@@ -14,6 +14,8 @@ var (
 		`(?i)b(ü|ue?|&uuml;)chi|rabin|streett|muller|ω-|omega-`,
 		`(?i)\[parity|parity (min|max)|\b[nd]g?ba\b|\b(inf|fin)\(`,
 	)
+	// These share a name with an acceptance condition, and concern finite words.
+	finiteName = regexp.MustCompile(`(?i)rabin.?(karp|scott)`)
 	countLabel = regexp.MustCompile(`#\d+\s+fin:`)
 )
 
@@ -25,6 +27,11 @@ func (d *drawing) refuseForeign(labels []string) error {
 	}
 	if omegaTitle.MatchString(d.title) {
 		return refuse(0, d.title, "a Büchi or other automaton on infinite words")
+	}
+	if d.isNamedAsOmega() {
+		const format = "the graph's name %.40q shows a Büchi or other automaton on infinite words, " +
+			"which Nerode does not support (--kind dfa reads it as a DFA)"
+		return problemAt(0, format, d.name)
 	}
 	for _, arrow := range d.arrows {
 		if edgeLabel(arrow) == "IN" {
@@ -60,6 +67,15 @@ func (d *drawing) refuseForeign(labels []string) error {
 	}
 	return nil
 }
+
+// isNamedAsOmega reports whether the graph's name says that its accepting states are for infinite words.
+func (d *drawing) isNamedAsOmega() bool {
+	name := d.nameAsWords()
+	return omegaTitle.MatchString(name) && !finiteName.MatchString(name) && d.acceptingStates() != nil
+}
+
+// nameAsWords returns the graph's name with spaces for the underscores that an id has in their place.
+func (d *drawing) nameAsWords() string { return strings.ReplaceAll(d.name, "_", " ") }
 
 // roundingSlack lets probabilities that were rounded to two places still add up to one.
 const roundingSlack = 0.05

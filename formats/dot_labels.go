@@ -17,11 +17,7 @@ type entry struct {
 
 // entries divides the edges' labels at their separators.
 func (d *drawing) entries(labels []string, separator string) ([]entry, error) {
-	// LearnLib's "in / out" allows a slash in the input. AALpy's "in/out" doesn't.
-	slash := " / "
-	if slices.ContainsFunc(labels, func(label string) bool { return !strings.Contains(label+" ", slash) }) {
-		slash = "/"
-	}
+	slash := outputMark(labels)
 	entries := make([]entry, 0, len(labels))
 	for i, e := range d.edges {
 		label := labels[i]
@@ -31,7 +27,7 @@ func (d *drawing) entries(labels []string, separator string) ([]entry, error) {
 		}
 		pairs := []string{label}
 		if d.Kind == automata.Mealy {
-			pairs = splitPairs(label, separator)
+			pairs = splitPairs(label, strings.TrimSpace(slash), separator)
 		}
 		for _, pair := range pairs {
 			inputs, output := strings.ReplaceAll(pair, dot.Divider, "\n"), ""
@@ -54,6 +50,18 @@ func (d *drawing) entries(labels []string, separator string) ([]entry, error) {
 	return entries, nil
 }
 
+// outputMark returns what stands between the inputs and the outputs of a Mealy machine. LearnLib's
+// "in / out" allows a slash in the input, AALpy's "in/out" doesn't, and a transducer has "in:out".
+func outputMark(labels []string) string {
+	switch {
+	case every(labels, func(label string) bool { return strings.Contains(label+" ", " / ") }):
+		return " / "
+	case every(labels, func(label string) bool { return strings.Contains(label, ":") && !mayHaveOutput(label) }):
+		return ":"
+	}
+	return "/"
+}
+
 // isOneInput reports whether the commas in a label belong to a range, or to the exceptions
 // of a wildcard, as in "Σ - a, b".
 func isOneInput(label string) bool {
@@ -61,15 +69,15 @@ func isOneInput(label string) bool {
 }
 
 // splitPairs divides "a/0, b/1", but not "a/0, 1" or "a, b/0".
-func splitPairs(label, separator string) []string {
+func splitPairs(label, mark, separator string) []string {
 	if strings.Contains(label, dot.Divider) {
 		return slices.DeleteFunc(strings.Split(label, "\n"), func(row string) bool { return strings.TrimSpace(row) == "" })
 	}
-	if separator == NoSeparator || strings.Count(label, "/") < 2 {
+	if separator == NoSeparator || strings.Count(label, mark) < 2 {
 		return []string{label}
 	}
 	for _, pairs := range [][]string{strings.Split(label, "\n"), splitSymbols(label, separator)} {
-		if len(pairs) > 1 && !slices.ContainsFunc(pairs, func(pair string) bool { return !strings.Contains(pair, "/") }) {
+		if len(pairs) > 1 && !slices.ContainsFunc(pairs, func(pair string) bool { return !strings.Contains(pair, mark) }) {
 			return pairs
 		}
 	}
@@ -111,7 +119,7 @@ func splitSymbols(list, separator string) []string {
 	case separator == " " && list != "":
 		return strings.Fields(list)
 	case separator != "":
-		return trimParts(strings.Split(list, separator))
+		return unframed(trimParts(strings.Split(list, separator)))
 	}
 	if strings.Contains(list, "\n") {
 		list = remarkLine.ReplaceAllString(list, "$1 $2")
@@ -139,6 +147,20 @@ func trimParts(parts []string) []string {
 		return parts[:last]
 	}
 	return parts
+}
+
+// unframed removes the empty parts at both ends of a list that stands between separators, as
+// "|a|b|" does.
+func unframed(parts []string) []string {
+	last := len(parts) - 1
+	if last < 0 || parts[0] != "" || parts[last] != "" {
+		return parts
+	}
+	inner := parts[min(1, last):last]
+	if len(inner) < 2 || slices.Contains(inner, "") {
+		return parts
+	}
+	return inner
 }
 
 // masked blanks out, with zeros, each quoted character and each pair of brackets with its

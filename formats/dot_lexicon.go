@@ -9,6 +9,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/nerode/nerode/automata"
+	"github.com/nerode/nerode/formats/internal/dot"
 )
 
 // A lexicon holds the distinct inputs of a drawing as they are written. What one means
@@ -22,10 +23,12 @@ type lexicon struct {
 	isComplete bool
 	// isLearned says that it also has a learning tool's start arrow, so that each input is a symbol.
 	isLearned bool
+	// What the graph's name says: that it is an NFA, or that MONA drew it over more than one plain bit.
+	isNamedNFA, isFromMONA bool
 
 	// What the inputs are like, taken together.
 	punctuationMarks, words, foreignCharacters        int
-	areBits, hasDontCare                              bool
+	areBits, hasDontCare, areCubes, haveColons        bool
 	hasReceive, hasEpsilon, hasDigits, hasQuotedRange bool
 
 	meanings    map[string]meaning
@@ -51,6 +54,11 @@ const (
 
 var bitsPattern = regexp.MustCompile(`^[01Xx-]+( [01X])*$|^[(\[][01X](, ?[01X])+[)\]]$`)
 
+// monaName is the name of every graph that MONA draws, and of those that tools derive from them.
+const monaName = "MONA_DFA"
+
+var nfaName = regexp.MustCompile(`(?i)\b(e|eps|epsilon)?nfa\d*\b`)
+
 func (d *drawing) lexicon(entries []entry, separator string) *lexicon {
 	l := &lexicon{
 		ReadOptions: d.ReadOptions,
@@ -69,12 +77,18 @@ func (d *drawing) lexicon(entries []entry, separator string) *lexicon {
 	}
 	l.isComplete = len(l.sources) > 1
 	l.areBits = true
+	l.haveColons = true
 	for input, sources := range l.sources {
 		slices.Sort(sources)
 		l.isComplete = l.isComplete && len(sources) == states && len(slices.Compact(slices.Clone(sources))) == states
 		l.observe(input)
 	}
 	l.isLearned = l.isComplete && d.hasToolArrow
+	l.areCubes = l.areBits && l.hasDontCare && !(l.isComplete && l.haveOverlap())
+	l.isNamedNFA = nfaName.MatchString(d.nameAsWords())
+	l.isFromMONA = d.name == monaName && slices.ContainsFunc(d.edges, func(e dot.Edge) bool {
+		return edgeLabel(e) != "0" && edgeLabel(e) != "1"
+	})
 	return l
 }
 
@@ -82,6 +96,7 @@ func (d *drawing) lexicon(entries []entry, separator string) *lexicon {
 func (l *lexicon) observe(input string) {
 	l.areBits = l.areBits && bitsPattern.MatchString(input)
 	l.hasDontCare = l.hasDontCare || input == "X" || len(input) > 1 && input != "0-1" && strings.ContainsAny(input, "Xx-")
+	l.haveColons = l.haveColons && colonPattern.MatchString(input)
 	l.hasEpsilon = l.hasEpsilon || input == "" || epsilonPattern.MatchString(input)
 	l.hasReceive = l.hasReceive || len(input) > 1 && input[0] == '?'
 	l.hasDigits = l.hasDigits || strings.ContainsFunc(input, unicode.IsDigit) || strings.EqualFold(input, "digit")

@@ -3,6 +3,7 @@ package formats
 import (
 	"fmt"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -56,6 +57,26 @@ func isRange(text string) bool {
 func doubtInnerRange(_ *lexicon, input string) (meaning, verdict) {
 	match := innerRange.FindStringSubmatch(input)
 	return doubtIf(match != nil && isRange(match[1]) || commonRange.MatchString(input))
+}
+
+// maxBesideRange is the most characters that may stand around a range before the whole looks like
+// two words with a hyphen, as "log-in" does.
+const maxBesideRange = 2
+
+// doubtJoinedRange finds a class without its brackets, as in "a-cx". Nobody lists a character
+// twice, so "e-mail" is a word.
+func doubtJoinedRange(l *lexicon, input string) (meaning, verdict) {
+	place := bareRange.FindStringIndex(input)
+	if place == nil {
+		return meaning{}, unrelated
+	}
+	members, isClear := classMembers(input)
+	beside := strings.Split(bareRange.ReplaceAllString(input, ""), "")
+	if !isClear || hasRepeats(members) || slices.Contains(beside, "-") {
+		return meaning{}, unrelated
+	}
+	isAtAnEnd := place[0] == 0 || place[1] == len(input)
+	return doubtIf(isAtAnEnd || len(beside) <= maxBesideRange || l.hasAll(beside))
 }
 
 // readRange reads "0-9", "10..14", "'a'-'z'" and "[a-zA-Z_]".

@@ -18,16 +18,29 @@ type drawing struct {
 	edges  []dot.Edge // between states, by their index in states
 	arrows []dot.Edge // from marks to states
 	exits  []int      // the states with an arrow to a mark
-	title  string
+	// name is the graph's id, and title its label.
+	name, title string
+	// root is the id of the node that the graph names as its root, if it names one.
+	root string
 	// hasToolArrow says that the start is marked as learning tools mark it.
 	hasToolArrow bool
 }
 
-func readDOT(ctx context.Context, source string, o ReadOptions) (automata.Automaton, error) {
-	g, err := dot.Parse(source,
+// The attributes that bear on what a drawing means.
+var (
+	drawnKeys = []string{
 		"label", "xlabel", "taillabel", "headlabel", "dir", "arrowhead",
-		"shape", "style", "color", "fillcolor", "penwidth", "width", "peripheries", "is_start", "is_final",
-		keyKind, keyAlphabet, keyField, keyName, keyInput, keyOutput)
+		"shape", "style", "color", "fillcolor", "penwidth", "width", "peripheries", "root",
+	}
+	// Graphviz ignores these, which tools set to true on a node.
+	startKeys     = []string{"is_start", "is_initial", "initial", "start"}
+	acceptingKeys = []string{"is_final", "is_accepting", "final", "accepting"}
+
+	ownKeys = []string{keyKind, keyAlphabet, keyField, keyName, keyInput, keyOutput}
+)
+
+func readDOT(ctx context.Context, source string, o ReadOptions) (automata.Automaton, error) {
+	g, err := dot.Parse(source, slices.Concat(drawnKeys, startKeys, acceptingKeys, ownKeys)...)
 	if err != nil {
 		return nil, err
 	}
@@ -47,6 +60,11 @@ func is(a dot.Attributes, name string, values ...string) bool {
 	return value != "" && slices.ContainsFunc(values, func(v string) bool { return strings.EqualFold(v, value) })
 }
 
+// isFlagged reports whether a node has any of some attributes set to true.
+func isFlagged(n dot.Node, keys ...string) bool {
+	return slices.ContainsFunc(keys, func(key string) bool { return is(n.Attributes, key, "true", "yes", "1") })
+}
+
 func invisible(a dot.Attributes) bool { return strings.Contains(a.Get("style"), "invis") }
 
 // faint reports whether a node is drawn without an outline around a label.
@@ -64,11 +82,14 @@ func showsText(n dot.Node) bool {
 	return !invisible(n.Attributes) && !is(n.Attributes, "shape", "point") && nodeLabel(n) != ""
 }
 
-func accepting(n dot.Node) bool {
+func accepting(n dot.Node) bool { return isRinged(n) || isFlagged(n, acceptingKeys...) }
+
+// isRinged reports whether a node has a double outline.
+func isRinged(n dot.Node) bool {
 	if rings, err := strconv.Atoi(n.Get("peripheries")); err == nil {
 		return rings >= 2
 	}
-	return is(n.Attributes, "shape", "doublecircle", "doubleoctagon", "tripleoctagon") || is(n.Attributes, "is_final", "true")
+	return is(n.Attributes, "shape", "doublecircle", "doubleoctagon", "tripleoctagon")
 }
 
 func nodeLabel(n dot.Node) string {
@@ -168,7 +189,13 @@ func marks(nodes []dot.Node, uses []nodeUse) []bool {
 func newDrawing(g *dot.Graph, o ReadOptions) *drawing {
 	edges := directed(g.Edges)
 	isMark := marks(g.Nodes, nodeUses(g.Nodes, edges))
-	d := &drawing{ReadOptions: o, title: g.Attributes.Get("label"), edges: edges[:0]}
+	d := &drawing{
+		ReadOptions: o,
+		name:        g.Name,
+		title:       g.Attributes.Get("label"),
+		root:        g.Attributes.Get("root"),
+		edges:       edges[:0],
+	}
 	index := make([]int, len(g.Nodes))
 	for i, n := range g.Nodes {
 		index[i] = automata.None

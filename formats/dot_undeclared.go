@@ -209,20 +209,16 @@ func (d *drawing) sketch(labels []string, separator string) (*sketch, error) {
 	if err := d.addMoves(s, labels, separator); err != nil {
 		return nil, err
 	}
-	accepting, err := d.chosenAccepting()
+	starts, accepting, err := d.startsAndAccepting()
 	if err != nil {
 		return nil, err
 	}
-	starts := []int{automata.None}
-	if d.Kind != automata.Semiautomaton {
-		starts, err = d.starts()
-	}
 	d.complete(s, starts, accepting)
-	return s, err
+	return s, nil
 }
 
 // chosenAccepting returns the accepting states that the drawing marks, or else the options.
-func (d *drawing) chosenAccepting() (states []int, err error) {
+func (d *drawing) chosenAccepting() ([]int, error) {
 	marked := d.acceptingStates()
 	if d.Accepting == nil {
 		return marked, nil
@@ -231,6 +227,11 @@ func (d *drawing) chosenAccepting() (states []int, err error) {
 		d.note("--accepting is for a DFA that marks no accepting state, so it does not apply here")
 		return marked, nil
 	}
+	return d.namedAccepting()
+}
+
+// namedAccepting returns the states that the option Accepting names.
+func (d *drawing) namedAccepting() (states []int, err error) {
 	index := map[string]int{}
 	for q, n := range d.states {
 		index[n.ID] = q

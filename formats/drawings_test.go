@@ -87,10 +87,14 @@ func TestWhatALabelStandsFor(t *testing.T) {
 		"<any>": "a b", "any other char": "a b", ".": "!wildcard", "true": "!wildcard", "sonst": "!wildcard",
 		"go[ready]": "!guard", "go if ready": "!guard", `go\n{n++}`: "!guard", "len(x) > 3": "!guard", "a and b": "!Boolean",
 		"__eps__": "!ε-edge", "'ε'": "!ε-edge", "ep": "!--epsilon", "epislon": "!--epsilon", "ε-move": "!--epsilon",
+		"x=1": "!guard", "n = max": "!guard", "!ready": "!negated", "not ready": "!negated", "[!ready]": "!guard",
+		"a-bx": "!range", "xa-c": "!range", "0-3xyz": "!range", "a:c": "!--kind mealy", "a:eps": "!--kind mealy",
+		"|a|b|": "a b", "|go|stop|": "!--separator", "|a|b": "!bars", "|a|": "!bars",
 		// Names that only look like a convention.
 		"buf[1]": "buf[1]", "C++": "C++", "A-B-C": "A-B-C", "pizza-zone": "pizza-zone", "1234": "1234", "'-'": "'-'",
+		"go-to": "go-to", "f(x=1)": "f(x=1)", "ns:open": "ns:open", "||": "||", "=": "=",
 		"e-mail": "e-mail", "log-in": "log-in", "2024-01": "2024-01", "SYN+ACK": "SYN+ACK", "press start": "press start",
-		"f(x, y)": "f(x, y)", "[0, 1]": "[0, 1]", "!send": "!send", "e": "e", "-": "-", "X": "X", "<tag>": "<tag>",
+		"f(x, y)": "f(x, y)", "[0, 1]": "[0, 1]", "non-stop": "non-stop", "e": "e", "-": "-", "X": "X", "<tag>": "<tag>",
 	} {
 		source := fmt.Sprintf(`digraph { in [shape=point] in -> p  q -> q [label="a, b"]  p -> q [label="%s"]  q [peripheries=2] }`, label)
 		a, err := formats.Read(t.Context(), strings.NewReader(source), formats.ReadOptions{})
@@ -129,7 +133,7 @@ func TestStartsAndAcceptingStates(t *testing.T) {
 		`node [shape=plain] a -> b -> c [label=x] c [shape=doublecircle]`:        "dfa >a (c); a x b; b x c",
 		`a [label="0 / x|y"] b [label="1 / z|y"] a -> b [label=x]`:               "moore >a (ax|y) (bz|y); a x b",
 		`a [label="0 / x|y"] b [label="1 / z"] a -> b [label=x]`:                 "moore >a (ax|y) (bz); a x b",
-		`a -> a [label=other] a -> a [label="n<=3"] a [peripheries=2]`:           "dfa >a (a); a other a; a n<=3 a",
+		`a -> a [label=other] a -> a [label=x] a [final=true]`:                   "dfa >a (a); a other a; a x a",
 		`a -> b [label="0 1\n1 X"] b [peripheries=2]`:                            "!bit tracks",
 		`a -> b [label="1-0/1"] b -> a [label="--1/0"]`:                          "!bit tracks",
 		`a -> b [label="SYN|ACK/x"] a -> a [label="SYN/y"]`:                      "mealy >a; a SYN|ACK→x b; a SYN→y a",
@@ -148,12 +152,19 @@ func TestMarksAroundACycle(t *testing.T) {
 		pointed = "in [shape=point] in -> a "
 	)
 	for source, want := range map[string]string{
-		ringed:                      "dfa >a (c)" + moves,
-		"a [peripheries=2]":         "dfa >a (a)" + moves,
-		ringed + `b [label=start]`:  "!named as a start",
-		ringed + `b [label="→ b"]`:  "!named as a start",
-		ringed + `b [label=q0]`:     "!named as a start",
-		ringed + `b [style=filled]`: "!unlike the rest",
+		ringed:                             "dfa >a (c)" + moves,
+		"a [peripheries=2]":                "!--accepting",
+		pointed + "a [peripheries=2]":      "dfa >a (a)" + moves,
+		"a [accepting=true]":               "dfa >a (a)" + moves,
+		ringed + "b [initial=true]":        "dfa >b (c)" + moves,
+		ringed + "b [initial=false]":       "dfa >a (c)" + moves,
+		ringed + "b [root=true]":           "dfa >b (c)" + moves,
+		ringed + "root=b":                  "dfa >b (c)" + moves,
+		pointed + ringed + "b [root=true]": "dfa >a (c)" + moves,
+		ringed + `b [label=start]`:         "!named as a start",
+		ringed + `b [label="→ b"]`:         "!named as a start",
+		ringed + `b [label=q0]`:            "!named as a start",
+		ringed + `b [style=filled]`:        "!unlike the rest",
 		ringed + `s [label="", style=filled, fillcolor=black] s -> b [label=init]`: "dfa >b (c)" + moves,
 		pointed + `out [label="", width=0] c -> out`:                               "dfa >a (c)" + moves,
 		pointed + ringed + `why [shape=plaintext] b -> why`:                        "dfa >a (c)" + moves,
@@ -177,6 +188,47 @@ func TestLearnedModelsKeepOddNames(t *testing.T) {
 	for _, name := range []string{"SYN|ACK", "x|y", "!a", "tau", "else", "go [ok]", "{a}", "'a'", "*", "1-3", "all but a"} {
 		const format = `digraph { __start0 -> p  p [peripheries=2]  p -> p [label="%s"]  p -> p [label=a] }`
 		checkOutcome(t, fmt.Sprintf(format, name), formats.ReadOptions{}, "dfa >p (p); p "+name+" p; p a p")
+	}
+}
+
+// Each pair of labels is on every state of a drawing that no learning tool made.
+func TestACompleteDrawingMayHaveGuards(t *testing.T) {
+	const format = `digraph { in [shape=point] in -> p  p [peripheries=2]  p -> p [label="%s"]  p -> p [label="%s"] }`
+	for _, c := range []struct{ first, second, want string }{
+		{"n > 0", "n <= 0", "!guard"},
+		{"x=0", "x=1", "!guard"},
+		{"[ready]", "[busy]", "!guard"},
+		{"a & b", "a & !b", "!Boolean"},
+		{"0X", "1X", "!bit tracks"},
+		{"0-/a", "1-/b", "!bit tracks"},
+		{"n > 0 / a", "n <= 0 / b", "!guard"},
+		{"ready/a", "!ready/b", "!negated"},
+		{"1", "X", "dfa >p (p); p 1 p; p X p"},
+		{"!send", "?ack", "dfa >p (p); p !send p; p ?ack p"},
+	} {
+		checkOutcome(t, fmt.Sprintf(format, c.first, c.second), formats.ReadOptions{}, c.want)
+	}
+}
+
+func TestTheGraphsNameIsEvidence(t *testing.T) {
+	const format = `digraph %s { in [shape=point] in -> p  q [peripheries=2]  p -> q [label="%s"] }`
+	for _, c := range []struct {
+		name, label string
+		options     formats.ReadOptions
+		want        string
+	}{
+		{name: "buchi", label: "a", want: "!--kind dfa"},
+		{name: "my_NBA", label: "a", want: "!infinite words"},
+		{name: "buchi", label: "a", options: formats.ReadOptions{Kind: automata.DFA}, want: "dfa >p (q); p a q"},
+		{name: "rabin_karp", label: "a", want: "dfa >p (q); p a q"},
+		{name: "MONA_DFA", label: `0\n1`, want: "!--separator none"},
+		{name: "MONA_DFA", label: "a", want: "!guards"},
+		{name: "MONA_DFA", label: "1", want: "dfa >p (q); p 1 q"},
+		{name: "MONA_DFA", label: `0\n1`, options: formats.ReadOptions{Separator: "none"}, want: "dfa >p (q); p 0\n1 q"},
+		{name: "NFA", label: "e", want: "!--epsilon"},
+		{name: "NFA", label: "e", options: formats.ReadOptions{Epsilon: "none"}, want: "dfa >p (q); p e q"},
+	} {
+		checkOutcome(t, fmt.Sprintf(format, c.name, c.label), c.options, c.want)
 	}
 }
 
@@ -215,6 +267,26 @@ func TestTheFlagThatARefusalNamesSettlesIt(t *testing.T) {
 		{
 			source: `a -> b [label=e] b -> b [label=x] b [peripheries=2]`, flag: "--epsilon", before: formats.ReadOptions{Determinize: true},
 			after: formats.ReadOptions{Determinize: true, Epsilon: "e"}, want: "dfa >0 (0) (1); 0 x 1; 1 x 1",
+		},
+		{
+			source: `a [peripheries=2] a -> b [label=x]`, flag: "--start",
+			after: formats.ReadOptions{Start: "a"}, want: "dfa >a (a); a x b",
+		},
+		{
+			source: `a [peripheries=2] a -> b [label=x]`, flag: "--accepting",
+			after: formats.ReadOptions{Accepting: []string{"b"}}, want: "dfa >a (b); a x b",
+		},
+		{
+			source: `a -> b [label="coin:tea"] b -> a [label="x:0, y:1"]`, flag: "--kind mealy",
+			after: formats.ReadOptions{Kind: automata.Mealy}, want: "mealy >a; a coin→tea b; b x→0 a; b y→1 a",
+		},
+		{
+			source: `a -> b [label="|go|stop|"] b [peripheries=2]`, flag: "--separator",
+			after: formats.ReadOptions{Separator: "|"}, want: "dfa >a (b); a go b; a stop b",
+		},
+		{
+			source: `a -> b [label="x=1, !ready, a-bx, a:c"] b [peripheries=2]`, flag: "--literal",
+			after: formats.ReadOptions{Literal: true}, want: "dfa >a (b); a x=1 b; a !ready b; a a-bx b; a a:c b",
 		},
 		{
 			source: `a -> b [label=tau] b [peripheries=2]`, flag: "--epsilon none",

@@ -17,7 +17,7 @@ type ReadOptions struct {
 	// outside brackets, or a line break. [NoSeparator] keeps each label whole.
 	Separator string
 	// Accepting lists the node ids of the accepting states, for a drawing of a DFA that marks
-	// none. It may also be just [AllStates] or [NoStates].
+	// none, or whose one double circle only marks its start. It may also be just [AllStates] or [NoStates].
 	Accepting []string
 	// Epsilon is the label of an empty move, in place of the usual spellings, or [NoEpsilon].
 	Epsilon string

@@ -91,7 +91,7 @@ func TestALMAKeepsTheFunction(t *testing.T) {
 
 // A file of many chunks keeps its defaults, and its errors keep their places.
 func TestLongFile(t *testing.T) {
-	source := "digraph { edge [label=x] 0 [peripheries=2]\n"
+	source := "digraph { edge [label=x] 3000 [peripheries=2]\n"
 	for q := range 3000 {
 		source += fmt.Sprintf("%d -> %d\n", q, q+1)
 	}

@@ -19,6 +19,7 @@ const (
 
 // A Graph lists its nodes and edges in the order of their first mention.
 type Graph struct {
+	Name       string
 	Attributes Attributes
 	Nodes      []Node
 	Edges      []Edge
@@ -108,7 +109,7 @@ func Parse(source string, attributes ...string) (*Graph, error) {
 		}
 		b.strict = b.strict || tree.Strict
 		if ids := b.lookup(tree.ID); len(ids) > 0 {
-			b.name = ids[0].Value
+			b.Name = ids[0].Value
 		}
 		b.statements(root, tree.StmtList)
 		return b.err
@@ -125,7 +126,6 @@ type builder struct {
 	Graph
 	*chunk
 	wanted []string
-	name   string
 	strict bool
 	index  map[string]int
 	merged map[edgeKey]int

@@ -33,11 +33,11 @@ func (o owner) name(escape string) (name string, ok bool) {
 func (b *builder) bindLabels() {
 	for i := 0; i < len(b.Nodes) && b.err == nil; i++ {
 		n := &b.Nodes[i]
-		b.bind(&n.Attributes, owner{graph: b.name, node: n.ID}, n.Offset)
+		b.bind(&n.Attributes, owner{graph: b.Name, node: n.ID}, n.Offset)
 	}
 	for i := 0; i < len(b.Edges) && b.err == nil; i++ {
 		e := &b.Edges[i]
-		of := owner{graph: b.name, tail: b.Nodes[e.From].ID, head: b.Nodes[e.To].ID, isEdge: true}
+		of := owner{graph: b.Name, tail: b.Nodes[e.From].ID, head: b.Nodes[e.To].ID, isEdge: true}
 		b.bind(&e.Attributes, of, e.Offset)
 	}
 }
