@@ -29,16 +29,20 @@ const (
 // learnLibDivider stands between a Moore state's name and output in the dialect [LearnLib].
 const learnLibDivider = "/"
 
-// hideKeywords encodes the words that AALpy looks for anywhere in a line.
-var hideKeywords = strings.NewReplacer("label", "%6Cabel", acceptingShape, "%64oublecircle", startPrefix, "%5F_start")
-
-// encode makes any text one safe word.
+// encode makes any text one safe word. It also hides the words that AALpy looks for anywhere in a line.
 func encode(text string) string {
-	return cmp.Or(hideKeywords.Replace(url.PathEscape(text)), "%")
+	word := url.PathEscape(text)
+	word = strings.ReplaceAll(word, "label", "%6Cabel")
+	word = strings.ReplaceAll(word, acceptingShape, "%64oublecircle")
+	word = strings.ReplaceAll(word, startPrefix, "%5F_start")
+	return cmp.Or(word, encodedEmpty)
 }
 
+// encodedEmpty stands for the empty text. No other text is encoded so.
+const encodedEmpty = "%"
+
 func decode(word string) string {
-	if word == "%" {
+	if word == encodedEmpty {
 		return ""
 	}
 	text, err := url.PathUnescape(word)

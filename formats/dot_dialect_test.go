@@ -111,8 +111,28 @@ func TestLabelsSuitTheDialect(t *testing.T) {
 	}
 }
 
+// withoutStrings puts an underscore for each quoted string. Like LearnLib, it ends a string at the
+// first quote that follows no backslash. A string that never ends leaves its opening quote.
+func withoutStrings(text string) string {
+	var outside strings.Builder
+	isInString := false
+	for piece := range strings.SplitAfterSeq(text, `"`) {
+		before, endsInQuote := strings.CutSuffix(piece, `"`)
+		switch {
+		case !isInString:
+			outside.WriteString(before)
+			isInString = endsInQuote
+		case !endsInQuote:
+			outside.WriteString(`"`)
+		case !strings.HasSuffix(before, `\`):
+			outside.WriteString("_")
+			isInString = false
+		}
+	}
+	return outside.String()
+}
+
 func TestEveryDialectReadsBackAndKeepsToLearnLibsGrammar(t *testing.T) {
-	quoted := regexp.MustCompile(`(?s)"(\\"|[^"])*"`) // as LearnLib finds a string's end
 	forbidden := regexp.MustCompile(`=\s*[0-9]|[+"\\]`)
 	for _, dialect := range []formats.Dialect{formats.AALpy, formats.LearnLib} {
 		for _, a := range awkward(60) {
@@ -121,7 +141,7 @@ func TestEveryDialectReadsBackAndKeepsToLearnLibsGrammar(t *testing.T) {
 			if a.Kind() == automata.Multiplicity || a.Kind() == automata.Semiautomaton {
 				continue
 			}
-			if found := forbidden.FindString(quoted.ReplaceAllString(text, "_")); found != "" {
+			if found := forbidden.FindString(withoutStrings(text)); found != "" {
 				t.Fatalf("%s: %q is outside quotes in\n%.2000s", dialect, found, text)
 			}
 		}

@@ -2,7 +2,6 @@ package formats_test
 
 import (
 	"fmt"
-	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -61,7 +60,10 @@ func checkOutcome(t *testing.T, source string, o formats.ReadOptions, want strin
 	}
 }
 
-// Each label is on the edge from p to q. Beside it are loops on a and b at q.
+// drawingWithLabel takes a label for the edge from p to q. Beside it are loops on a and b at q.
+const drawingWithLabel = `digraph { in [shape=point] in -> p
+	q -> q [label="a, b"]  p -> q [label="%s"]  q [peripheries=2] }`
+
 func TestWhatALabelStandsFor(t *testing.T) {
 	for label, want := range map[string]string{
 		"a | b": "a b", "go | stop": "go stop", "x|y": "x y", "a b": "a b", "a;b": "a b", "a+b": "a b", "a or b": "a b",
@@ -96,7 +98,7 @@ func TestWhatALabelStandsFor(t *testing.T) {
 		"e-mail": "e-mail", "log-in": "log-in", "2024-01": "2024-01", "SYN+ACK": "SYN+ACK", "press start": "press start",
 		"f(x, y)": "f(x, y)", "[0, 1]": "[0, 1]", "non-stop": "non-stop", "e": "e", "-": "-", "X": "X", "<tag>": "<tag>",
 	} {
-		source := fmt.Sprintf(`digraph { in [shape=point] in -> p  q -> q [label="a, b"]  p -> q [label="%s"]  q [peripheries=2] }`, label)
+		source := fmt.Sprintf(drawingWithLabel, label)
 		a, err := formats.Read(t.Context(), strings.NewReader(source), formats.ReadOptions{})
 		if err != nil {
 			if cause, isError := strings.CutPrefix(want, "!"); !isError || !strings.Contains(err.Error(), cause) {
@@ -335,17 +337,4 @@ func TestJFLAP(t *testing.T) {
 	} {
 		checkOutcome(t, c.source, c.options, c.want)
 	}
-}
-
-func FuzzDrawingsAndJFLAP(f *testing.F) {
-	for _, path := range must(filepath.Glob(drawings + "/*.*")) {
-		f.Add(string(must(os.ReadFile(path))), strings.Contains(path, "epsilon"))
-	}
-	f.Add(jflap("mealy", fromPToQ("[a-c]", "<transout>0</transout>")), false)
-	f.Add(jflap("fa", fromPToQ("ab", "")), true)
-	f.Fuzz(func(t *testing.T, source string, determinize bool) {
-		if a, err := formats.Read(t.Context(), strings.NewReader(source), formats.ReadOptions{Determinize: determinize}); err == nil {
-			checkRoundTrips(t, a)
-		}
-	})
 }

@@ -49,9 +49,6 @@ func Regex(ctx context.Context, pattern string, o RegexOptions) (*automata.Machi
 	if err != nil {
 		return nil, err
 	}
-	if o.Note == nil {
-		o.Note = func(string) {}
-	}
 	alphabet, err := regexAlphabet(ctx, tree, o)
 	if err != nil {
 		return nil, err

@@ -58,15 +58,19 @@ func regexAlphabet(ctx context.Context, tree *syntax.Regexp, o RegexOptions) (au
 		return automata.Alphabet{}, err
 	}
 	if len(given) == 0 || o.Extend {
-		given = append(given, lacking...)
-	} else if err := v.checkLiterals(given); err != nil {
-		return automata.Alphabet{}, err
-	} else if len(lacking) > 0 {
-		o.Note(fmt.Sprintf("the alphabet leaves out what the pattern matches with %.200s", automata.MealyValue(lacking)))
+		symbols := append(given, lacking...)
+		if len(v.wide) > 0 && o.Note != nil {
+			class := describeClass(v.wide[0])
+			o.Note(fmt.Sprintf("%s ranges only over the symbols %.200s", class, automata.MealyValue(symbols)))
+		}
+		return automata.NewAlphabet(symbols...)
 	}
-	if len(v.wide) > 0 && o.Extend {
-		class := describeClass(v.wide[0])
-		o.Note(fmt.Sprintf("%s ranges only over the symbols %.200s", class, automata.MealyValue(given)))
+	if err := v.checkLiterals(given); err != nil {
+		return automata.Alphabet{}, err
+	}
+	if len(lacking) > 0 && o.Note != nil {
+		left := automata.MealyValue(lacking)
+		o.Note(fmt.Sprintf("the alphabet leaves out what the pattern matches with %.200s", left))
 	}
 	return automata.NewAlphabet(given...)
 }

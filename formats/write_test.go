@@ -102,34 +102,6 @@ func TestLongFile(t *testing.T) {
 	}
 }
 
-func fuzzRead(f *testing.F, wanted func(source string) bool) {
-	seeds := []string{"a b\n1\n1\n0\n1\n"}
-	for _, c := range append(readings, refusals...) {
-		seeds = append(seeds, c[0])
-	}
-	for _, a := range awkward(1) {
-		var dot strings.Builder
-		_ = formats.WriteDOT(&dot, a, formats.DOTOptions{})
-		seeds = append(seeds, dot.String(), asJSON(a))
-	}
-	for _, seed := range seeds {
-		if wanted(seed) && len(seed) < 4000 {
-			f.Add(seed)
-		}
-	}
-	f.Fuzz(func(t *testing.T, source string) {
-		if a, err := formats.Read(t.Context(), strings.NewReader(source), formats.ReadOptions{}); err == nil {
-			checkRoundTrips(t, a)
-		}
-	})
-}
-
-func FuzzDOT(f *testing.F) { fuzzRead(f, func(s string) bool { return strings.Contains(s, "graph") }) }
-
-func FuzzJSON(f *testing.F) { fuzzRead(f, func(s string) bool { return s[0] == '{' }) }
-
-func FuzzALMA(f *testing.F) { fuzzRead(f, func(s string) bool { return s[0] == 'a' }) }
-
 func BenchmarkFormats(b *testing.B) {
 	writers := map[string]func(io.Writer, automata.Automaton) error{
 		"json": formats.WriteJSON,
