@@ -122,17 +122,13 @@ func (s *speller) survey(r role, name string) {
 	if r == outputName && strings.HasSuffix(name, "}") {
 		s.closingBrace = true
 	}
-	if !isNumeral(name) || s.numerals[r][name] {
+	if !isDigits(name) || s.numerals[r][name] {
 		return
 	}
 	s.numerals[r][name] = true
 	if unpadded(name) != name {
 		s.padded[r][unpadded(name)]++
 	}
-}
-
-func isNumeral(name string) bool {
-	return name != "" && !strings.ContainsFunc(name, func(c rune) bool { return c < '0' || c > '9' })
 }
 
 // unpadded returns a numeral without its leading zeros.
@@ -295,7 +291,7 @@ func stopsLearnLib(c rune) bool {
 // isAmbiguousNumber reports whether AALpy, which turns digits into integers, would
 // take a name for another, as 01 for 1, or fail on it, as on ².
 func (s *speller) isAmbiguousNumber(r role, name string) bool {
-	if isNumeral(name) {
+	if isDigits(name) {
 		n := unpadded(name)
 		return n != name && (s.numerals[r][n] || s.padded[r][n] > 1)
 	}
@@ -305,7 +301,7 @@ func (s *speller) isAmbiguousNumber(r role, name string) bool {
 // read returns the name that the tool finds in what is written.
 func (s *speller) read(r role, written string) string {
 	if s.dialect == AALpy {
-		if r != stateName && isNumeral(written) {
+		if r != stateName && isDigits(written) {
 			return unpadded(written)
 		}
 		return written

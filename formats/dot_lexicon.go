@@ -2,11 +2,9 @@ package formats
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
-	"unicode/utf8"
 
 	"github.com/nerode/nerode/automata"
 	"github.com/nerode/nerode/formats/internal/dot"
@@ -27,9 +25,17 @@ type lexicon struct {
 	isNamedNFA, isFromMONA bool
 
 	// What the inputs are like, taken together.
-	punctuationMarks, words, foreignCharacters        int
-	areBits, hasDontCare, areCubes, haveColons        bool
-	hasReceive, hasEpsilon, hasDigits, hasQuotedRange bool
+	punctuationMarks   int  // inputs of one character that is neither a letter nor a digit
+	nonASCIICharacters int  // inputs of one character past ASCII
+	words              int  // inputs of several letters, other than spellings of ε
+	areBits            bool // each is made of bits and don't-cares
+	hasDontCare        bool
+	areCubes           bool // a don't-care among those may stand for either bit
+	haveColons         bool // each has the form in:out
+	hasReceive         bool // one is like ?ack, so that !ack is a message too
+	hasEpsilon         bool
+	hasDigits          bool
+	hasQuotedRange     bool // one is like 'a'-'z'
 
 	meanings    map[string]meaning
 	conventions []convention
@@ -52,13 +58,6 @@ const (
 	otherSymbols // those on which the state has no other edge
 )
 
-var bitsPattern = regexp.MustCompile(`^[01Xx-]+( [01X])*$|^[(\[][01X](, ?[01X])+[)\]]$`)
-
-// monaName is the name of every graph that MONA draws, and of those that tools derive from them.
-const monaName = "MONA_DFA"
-
-var nfaName = regexp.MustCompile(`(?i)\b(e|eps|epsilon)?nfa\d*\b`)
-
 func (d *drawing) lexicon(entries []entry, separator string) *lexicon {
 	l := &lexicon{
 		ReadOptions: d.ReadOptions,
@@ -68,7 +67,6 @@ func (d *drawing) lexicon(entries []entry, separator string) *lexicon {
 		conventions: conventions(),
 	}
 	l.Separator = separator
-	states := len(d.states)
 	for _, e := range entries {
 		l.sources[e.input] = append(l.sources[e.input], e.edge.From)
 		if e.edge.From == e.edge.To {
@@ -80,7 +78,7 @@ func (d *drawing) lexicon(entries []entry, separator string) *lexicon {
 	l.haveColons = true
 	for input, sources := range l.sources {
 		slices.Sort(sources)
-		l.isComplete = l.isComplete && len(sources) == states && len(slices.Compact(slices.Clone(sources))) == states
+		l.isComplete = l.isComplete && len(sources) == len(d.states) && !l.forks(input)
 		l.observe(input)
 	}
 	l.isLearned = l.isComplete && d.hasToolArrow
@@ -95,7 +93,7 @@ func (d *drawing) lexicon(entries []entry, separator string) *lexicon {
 // observe notes what one input says about the others.
 func (l *lexicon) observe(input string) {
 	l.areBits = l.areBits && bitsPattern.MatchString(input)
-	l.hasDontCare = l.hasDontCare || input == "X" || len(input) > 1 && input != "0-1" && strings.ContainsAny(input, "Xx-")
+	l.hasDontCare = l.hasDontCare || hasDontCare(input)
 	l.haveColons = l.haveColons && colonPattern.MatchString(input)
 	l.hasEpsilon = l.hasEpsilon || input == "" || epsilonPattern.MatchString(input)
 	l.hasReceive = l.hasReceive || len(input) > 1 && input[0] == '?'
@@ -104,8 +102,8 @@ func (l *lexicon) observe(input string) {
 	if isCharacter(input) && isPunctuation(firstRune(input)) {
 		l.punctuationMarks++
 	}
-	if isForeignCharacter(input) {
-		l.foreignCharacters++
+	if isNonASCIICharacter(input) {
+		l.nonASCIICharacters++
 	}
 	if isWord(input) && !epsilonPattern.MatchString(input) {
 		l.words++
@@ -115,10 +113,6 @@ func (l *lexicon) observe(input string) {
 func (l *lexicon) has(input string) bool { return l.sources[input] != nil }
 
 func (l *lexicon) hasAll(inputs []string) bool { return every(inputs, l.has) }
-
-func every(texts []string, test func(string) bool) bool {
-	return !slices.ContainsFunc(texts, func(text string) bool { return !test(text) })
-}
 
 // forks reports whether some state has two edges with an input.
 func (l *lexicon) forks(input string) bool {
@@ -139,6 +133,22 @@ func (l *lexicon) isBeside(input string, parts []string) bool {
 		}
 	}
 	return false
+}
+
+// readAll finds the meaning of every entry, and counts the moves that they stand for before any is made.
+func (l *lexicon) readAll(entries []entry) (moves int, err error) {
+	for _, e := range entries {
+		m, err := l.meaning(e.input)
+		if err != nil {
+			return 0, problemAt(e.edge.Offset, "%v", err)
+		}
+		moves += max(len(m.symbols)+len(m.except), 1)
+		if moves > maxTableSize {
+			const format = "the labels stand for more than the limit of %d transitions"
+			return 0, problemAt(e.edge.Offset, format, maxTableSize)
+		}
+	}
+	return moves, nil
 }
 
 // meaning reads an input by the options, or else by the first convention that it follows.
@@ -171,7 +181,7 @@ func (l *lexicon) byConvention(input string) (meaning, error) {
 		case certain:
 			return m, nil
 		case doubtful:
-			return meaning{}, fmt.Errorf("the label %.40q %s", input, c.doubt)
+			return meaning{}, fmt.Errorf("the label %.40q %s: %s", input, c.doubt, c.advice)
 		}
 	}
 	return meaning{symbols: []string{input}}, nil
@@ -179,6 +189,7 @@ func (l *lexicon) byConvention(input string) (meaning, error) {
 
 func (l *lexicon) isCompleteMealy() bool { return l.isComplete && l.Kind == automata.Mealy }
 
+// isIn reports whether the conventions of a scope apply to this drawing.
 func (l *lexicon) isIn(s scope) bool {
 	switch {
 	case l.Literal:
@@ -190,22 +201,3 @@ func (l *lexicon) isIn(s scope) bool {
 	}
 	return s != unlessComplete || !l.isComplete
 }
-
-func isCharacter(text string) bool {
-	_, size := utf8.DecodeRuneInString(text)
-	return size > 0 && size == len(text)
-}
-
-func isForeignCharacter(text string) bool { return len(text) > 1 && isCharacter(text) }
-
-// isWord reports whether a text is two or more letters.
-func isWord(text string) bool {
-	return text != "" && !isCharacter(text) && !strings.ContainsFunc(text, func(r rune) bool { return !unicode.IsLetter(r) })
-}
-
-func firstRune(text string) rune {
-	r, _ := utf8.DecodeRuneInString(text)
-	return r
-}
-
-func isPunctuation(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }

@@ -73,49 +73,6 @@ func (d *drawing) starts() ([]int, error) {
 	return []int{start}, nil
 }
 
-// ringedStart returns the state of a DFA whose double circle may only mark the start, as some tools
-// draw it, or None. It is the only state with one, it would be the start, and nothing else says so.
-func (d *drawing) ringedStart() int {
-	marked := d.acceptingStates()
-	if d.Kind != automata.DFA || len(marked) != 1 || len(d.pointed()) > 0 || len(d.highlighted()) == 1 {
-		return automata.None
-	}
-	q := marked[0]
-	surelyAccepts := len(d.exits) > 0 || isFlagged(d.states[q], acceptingKeys...)
-	isStart := d.states[q].ID == d.Start
-	if d.Start == "" {
-		isStart = q == slices.Index(d.roots(), true)
-	}
-	if surelyAccepts || !isStart {
-		return automata.None
-	}
-	return q
-}
-
-// startsAndAccepting returns the starts and the accepting states of a drawing that declares nothing.
-func (d *drawing) startsAndAccepting() (starts, accepting []int, err error) {
-	ringed := d.ringedStart()
-	if ringed != automata.None && d.Accepting != nil {
-		d.note(fmt.Sprintf("with --accepting, the double circle of %q only marks the start", d.states[ringed].ID))
-		accepting, err = d.namedAccepting()
-		return []int{ringed}, accepting, err
-	}
-	if ringed != automata.None && d.Start == "" {
-		const format = "the one double circle, of %q, may mark acceptance or only the start: if that state accepts, " +
-			"name the start with --start, and otherwise name the accepting states with --accepting IDS, all or none"
-		return nil, nil, problemAt(d.states[ringed].Offset, format, d.states[ringed].ID)
-	}
-	accepting, err = d.chosenAccepting()
-	if err != nil {
-		return nil, nil, err
-	}
-	if d.Kind == automata.Semiautomaton {
-		return []int{automata.None}, accepting, nil
-	}
-	starts, err = d.starts()
-	return starts, accepting, err
-}
-
 func (d *drawing) rivalStarts(q, r int, why string) error {
 	return problemAt(d.states[r].Offset, "the start may be %q or %q, since %s: choose one with --start", d.states[q].ID, d.states[r].ID, why)
 }

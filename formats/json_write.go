@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"strconv"
+	"strings"
 
 	"encoding/json/jsontext"
 
@@ -64,9 +65,11 @@ func (w jsonWriter) table(indent string, rows int, row func(int)) {
 	w.sequence("[\n  "+indent, ",\n  "+indent, "\n"+indent+"]", rows, row)
 }
 
+// sequence writes n items between brackets. If there are none, the brackets have no space in them.
 func (w jsonWriter) sequence(open, between, end string, n int, item func(int)) {
 	if n == 0 {
-		open, end = open[:1], end[len(end)-1:]
+		open = strings.TrimSpace(open)
+		end = strings.TrimSpace(end)
 	}
 	w.WriteString(open)
 	for i := range n {
@@ -93,13 +96,16 @@ func (w jsonWriter) header(a automata.Automaton, name func(int) string) {
 }
 
 func (w jsonWriter) machine(m *automata.Machine) {
-	n, s := m.Size(), m.Alphabet().Len()
+	n := m.Size()
+	symbols := m.Alphabet().Len()
 	if m.Kind() != automata.Semiautomaton {
 		w.key("start")
 		w.index(m.Start())
 	}
 	w.key("transitions")
-	w.table("  ", n, func(q int) { w.list(s, func(a int) { w.index(m.Next(q, a)) }) })
+	w.table("  ", n, func(q int) {
+		w.list(symbols, func(a int) { w.index(m.Next(q, a)) })
+	})
 	switch m.Kind() {
 	case automata.DFA:
 		var accepting []int
@@ -116,7 +122,7 @@ func (w jsonWriter) machine(m *automata.Machine) {
 	case automata.Mealy:
 		w.key("outputs")
 		w.table("  ", n, func(q int) {
-			w.list(s, func(a int) {
+			w.list(symbols, func(a int) {
 				if m.Next(q, a) == automata.None {
 					w.index(automata.None)
 				} else {
@@ -128,12 +134,13 @@ func (w jsonWriter) machine(m *automata.Machine) {
 }
 
 func (w jsonWriter) exact(a automata.Weights) {
-	// Other programs read long numbers as floats, so those are strings too.
+	// Other programs read numbers as float64, so a whole number of more bits is a string, as a fraction is.
+	const exactBits = 53
 	row := func(v field.Vector) {
 		weights := v.Elements(a.Dimension)
 		w.list(a.Dimension, func(j int) {
 			weight := weights[j].String()
-			if _, err := strconv.ParseInt(weight, 10, 53); err != nil {
+			if _, err := strconv.ParseInt(weight, 10, exactBits); err != nil {
 				weight = `"` + weight + `"`
 			}
 			w.WriteString(weight)

@@ -102,10 +102,10 @@ func (o *objectReader) read(line string, choose func(name string) *cell) error {
 	o.buffer.Reset()
 	o.buffer.WriteString(line)
 	o.decoder.Reset(&o.buffer)
-	if token, err := o.decoder.ReadToken(); err != nil || token.Kind() != '{' {
+	if token, err := o.decoder.ReadToken(); err != nil || token.Kind() != jsontext.KindBeginObject {
 		return errNotObject
 	}
-	for o.decoder.PeekKind() != '}' {
+	for o.decoder.PeekKind() != jsontext.KindEndObject {
 		name, err := o.scalar()
 		if err == nil {
 			err = o.value(choose(name))
@@ -125,13 +125,13 @@ func (o *objectReader) value(c *cell) (err error) {
 		return o.decoder.SkipValue()
 	}
 	kind := o.decoder.PeekKind()
-	*c = cell{list: c.list[:0], isList: kind == '[', missing: kind == 'n'}
+	*c = cell{list: c.list[:0], isList: kind == jsontext.KindBeginArray, missing: kind == jsontext.KindNull}
 	switch kind {
-	case 'n':
+	case jsontext.KindNull:
 		return o.decoder.SkipValue()
-	case '[':
+	case jsontext.KindBeginArray:
 		return o.list(c)
-	case '"':
+	case jsontext.KindString:
 		o.quoted = append(o.quoted, c)
 	}
 	c.text, err = o.scalar()
@@ -142,7 +142,7 @@ func (o *objectReader) list(c *cell) error {
 	if _, err := o.decoder.ReadToken(); err != nil {
 		return err
 	}
-	for o.decoder.PeekKind() != ']' {
+	for o.decoder.PeekKind() != jsontext.KindEndArray {
 		item, err := o.scalar()
 		if err != nil {
 			return err

@@ -104,7 +104,7 @@ func (t *answerTree) parse(line string) (word, answers []string, err error) {
 	if err := json.Unmarshal([]byte(line), &logged); err != nil {
 		return nil, nil, err
 	}
-	if len(logged.Values) != 1 || logged.Values[0].Kind() == 'n' {
+	if len(logged.Values) != 1 || logged.Values[0].Kind() == jsontext.KindNull {
 		return nil, nil, errors.New(`want "values" with one answer`)
 	}
 	value := logged.Values[0]
@@ -114,7 +114,7 @@ func (t *answerTree) parse(line string) (word, answers []string, err error) {
 		if err == nil && len(answers) != len(logged.Word) {
 			err = errOutputCount(len(logged.Word), len(answers))
 		}
-	case t.kind == automata.Moore || value.Kind() == '"':
+	case t.kind == automata.Moore || value.Kind() == jsontext.KindString:
 		answers = make([]string, 1)
 		err = json.Unmarshal(value, &answers[0])
 	default:

@@ -96,10 +96,6 @@ func (t sampleTable) read(in io.Reader, add func(*record) error) error {
 	}
 }
 
-func isBlank(text string) bool { return strings.TrimSpace(text) == "" }
-
-func isFilled(text string) bool { return !isBlank(text) }
-
 // passesOver reports whether a row is empty, or is the header again, as in files that were joined.
 func (t sampleTable) passesOver(cells []string) bool {
 	return !slices.ContainsFunc(cells, isFilled) || slices.EqualFunc(cells, t.header, strings.EqualFold)

@@ -5,7 +5,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"unicode"
 	"unicode/utf8"
 )
 
@@ -40,10 +39,6 @@ var (
 	formulaErrors = []string{"#NAME?", "#VALUE!", "#REF!", "#DIV/0!", "#ERROR!"}
 )
 
-func hasSpace(text string) bool {
-	return strings.ContainsFunc(strings.TrimSpace(text), unicode.IsSpace)
-}
-
 // findSplitter chooses how to divide the words of a file from its first records.
 func findSplitter(first []record, o SampleOptions) splitter {
 	var texts, known []string
@@ -76,7 +71,7 @@ func splitterFor(texts []string, separator string, known []string) splitter {
 	}
 	texts = slices.DeleteFunc(slices.Clone(texts), func(text string) bool { return slices.Contains(s.empty, text) })
 	s.exponents = slices.ContainsFunc(texts, func(text string) bool {
-		return strings.ContainsAny(text, "eE") && strings.ContainsAny(text, "0123456789") && !scientific.MatchString(text)
+		return strings.ContainsAny(text, "eE") && strings.ContainsAny(text, decimalDigits) && !scientific.MatchString(text)
 	})
 	isLong := func(symbol string) bool { return utf8.RuneCountInString(symbol) > 1 }
 	hasListMarks := func(text string) bool { return strings.ContainsAny(text, `,'"`) }
@@ -152,8 +147,6 @@ func noteNumbers(texts []string, o SampleOptions) {
 			"if a spreadsheet has dropped leading zeros, format the column as text and enter the words again")
 	}
 }
-
-func isDigits(text string) bool { return text != "" && strings.Trim(text, "0123456789") == "" }
 
 // split returns the symbols of a cell, which are valid until the next call.
 func (s *splitter) split(c cell) (symbols []string, err error) {

@@ -15,30 +15,54 @@ import (
 // line, so that a line number in gographviz's errors leads back to the source.
 type chunk struct {
 	text    []byte
-	offsets []int
-	ids     []identifier
+	offsets []int        // of each line's token in the source
+	ids     []identifier // by the number that stands for each
 
-	parsed *sync.WaitGroup
+	parsed sync.WaitGroup // for the two fields below
 	tree   *ast.Graph
 	err    error
+}
+
+// An identifier may be followed by others of the same list of nodes.
+type identifier struct {
+	Text
+	offset    int
+	continued bool
+}
+
+// emptyLike returns an empty chunk with room for as much as c holds.
+func (c *chunk) emptyLike() *chunk {
+	return &chunk{
+		text:    make([]byte, 0, len(c.text)),
+		offsets: make([]int, 0, len(c.offsets)),
+		ids:     make([]identifier, 0, len(c.ids)),
+	}
 }
 
 var errorLine = regexp.MustCompile(`line=(\d+)`)
 
 func (c *chunk) parse(source string) {
-	if c.tree, c.err = gographviz.Parse(c.text); c.err == nil {
+	tree, err := gographviz.Parse(c.text)
+	if err != nil {
+		c.err = c.explain(source, err)
 		return
 	}
-	match := errorLine.FindStringSubmatch(c.err.Error())
+	c.tree = tree
+}
+
+// explain turns an error of gographviz into one that has its place in the source.
+func (c *chunk) explain(source string, err error) error {
+	match := errorLine.FindStringSubmatch(err.Error())
 	if match == nil {
-		c.err = fmt.Errorf("not valid DOT: %w", c.err)
-		return
+		return fmt.Errorf("not valid DOT: %w", err)
 	}
-	c.err = errorAt(len(source), "the file ends before the graph is closed")
-	if line, _ := strconv.Atoi(match[1]); line >= 1 && line <= len(c.offsets) {
-		rest, _, _ := strings.Cut(source[c.offsets[line-1]:], "\n")
-		c.err = errorAt(c.offsets[line-1], "not valid DOT: unexpected %.24q", strings.TrimSpace(rest))
+	line, _ := strconv.Atoi(match[1])
+	if line < 1 || line > len(c.offsets) {
+		return errorAt(len(source), "the file ends before the graph is closed")
 	}
+	offset := c.offsets[line-1]
+	restOfLine, _, _ := strings.Cut(source[offset:], "\n")
+	return errorAt(offset, "not valid DOT: unexpected %.24q", strings.TrimSpace(restOfLine))
 }
 
 // lookup returns the identifiers that a number in the syntax tree stands for. It

@@ -34,9 +34,11 @@ func (t Text) Shown(id string, record bool) string {
 	if t.owner != nil {
 		of = *t.owner
 	}
-	show, marks := of.plain, recordMark
+	show := of.plain
+	marks := recordMark
 	if t.HTML {
-		show, marks = of.html, htmlRecordMark
+		show = of.html
+		marks = htmlRecordMark
 	}
 	if !record {
 		return show(text)
@@ -50,7 +52,7 @@ func (t Text) Shown(id string, record bool) string {
 
 // splitRecord returns the fields of a record, without braces and ports.
 func splitRecord(label string, marks *regexp.Regexp) []string {
-	return strings.Split(marks.ReplaceAllStringFunc(label, func(mark string) string {
+	divided := marks.ReplaceAllStringFunc(label, func(mark string) string {
 		switch mark[0] {
 		case '\\':
 			return mark
@@ -58,7 +60,8 @@ func splitRecord(label string, marks *regexp.Regexp) []string {
 			return Divider
 		}
 		return ""
-	}), Divider)
+	})
+	return strings.Split(divided, Divider)
 }
 
 // plain resolves names, then entities, then the other escapes, which is Graphviz's order.
@@ -91,7 +94,8 @@ func (o owner) html(source string) string {
 			shown.WriteString(o.htmlText(string(tokens.Raw())))
 			continue
 		}
-		switch tag, _ := tokens.TagName(); {
+		tag, _ := tokens.TagName()
+		switch {
 		case kind == html.EndTagToken:
 		case string(tag) == "tr":
 			cells = 0
@@ -168,7 +172,8 @@ func Escape(text string, record bool) string {
 			escaped = append(escaped, '\\', byte(r))
 		case !strconv.IsGraphic(r):
 			quoted := strconv.QuoteRune(r)
-			escaped = append(append(escaped, '\\'), quoted[1:len(quoted)-1]...)
+			escaped = append(escaped, '\\')
+			escaped = append(escaped, quoted[1:len(quoted)-1]...)
 		default:
 			escaped = append(escaped, string(r)...)
 		}

@@ -1,10 +1,8 @@
 package dot
 
 import (
-	"regexp"
 	"strconv"
 	"strings"
-	"sync"
 )
 
 // A mender rewrites DOT into the part of the language that gographviz parses
@@ -12,222 +10,181 @@ import (
 // number. Comments, ports and the separators of attributes go. It parses a few
 // thousand tokens at a time, so that no syntax tree of a large file is built.
 type mender struct {
-	source  string
-	at      int
-	chunk   // under way
-	parsing []*chunk
+	scanner
+	current *chunk
+	parsing []*chunk // full ones that have yet to be built, in order
+	build   func(*chunk) error
 
-	depth  int
-	inList bool // between [ and ]
-	last   byte // the last token: punctuation, 'i' for an identifier, 'k' for a keyword
-	build  func(*chunk) error
+	depth        int  // of braces
+	inAttributes bool // between [ and ]
+	last         tokenKind
 }
 
-// An identifier may be followed by others of the same list of nodes.
-type identifier struct {
-	Text
-	offset    int
-	continued bool
-}
+// A tokenKind is as much of a token as the mending of the next depends on.
+type tokenKind uint8
 
 const (
-	chunkTokens    = 4096
-	parallelChunks = 3 // that gographviz may be parsing while the next is mended
+	otherToken tokenKind = iota
+	identifierToken
+	openingBrace
+	closingBrace
+	statementEnd // ] or ;
 )
 
-func (m *mender) run() error {
-	for m.skipSpace(); m.at < len(m.source); m.skipSpace() {
+const (
+	// chunkTokens makes the cost of starting a parser negligible, and keeps each syntax tree small.
+	chunkTokens = 4096
+	// parallelChunks is how many gographviz may be parsing while the next is mended.
+	parallelChunks = 3
+)
+
+// parseInChunks passes the statements of a graph to build, a chunk at a time and in order.
+func parseInChunks(source string, build func(*chunk) error) error {
+	m := &mender{source: source, current: &chunk{}, build: build}
+	m.skipSpace()
+	for m.at < len(source) {
 		if err := m.token(); err != nil {
 			return err
 		}
-	}
-	return m.flush(0)
-}
-
-func (m *mender) skipSpace() {
-	for m.at < len(m.source) {
-		end := ""
-		switch rest := m.source[m.at:]; {
-		case rest[0] == ' ' || '\t' <= rest[0] && rest[0] <= '\r':
-			m.at++
-			continue
-		case rest[0] == '#' || strings.HasPrefix(rest, "//"):
-			end = "\n"
-		case strings.HasPrefix(rest, "/*") && strings.Contains(rest[2:], "*/"):
-			m.at, end = m.at+2, "*/"
-		default:
-			return
-		}
-		_, rest, _ := strings.Cut(m.source[m.at:], end)
-		m.at = len(m.source) - len(rest)
-	}
-}
-
-func (m *mender) emit(kind byte, text string, offset int) {
-	m.text, m.offsets, m.last = append(append(m.text, text...), '\n'), append(m.offsets, offset), kind
-}
-
-func (m *mender) token() error {
-	start, rest := m.at, m.source[m.at:]
-	if m.depth == 0 && m.last == '}' {
-		return errorAt(start, "there is more after the end of the graph; a file holds one automaton")
-	}
-	switch c := rest[0]; {
-	case strings.HasPrefix(rest, "->") || strings.HasPrefix(rest, "--"):
-		m.at += 2
-		m.emit('>', rest[:2], start)
-	case m.inList && (c == ',' || c == ';'):
-		m.at++
-	case !m.inList && m.last == 'i' && (c == ',' || c == ':'):
-		m.at++
 		m.skipSpace()
-		text, err := m.identifier()
-		if c == ',' {
-			m.ids[len(m.ids)-1].continued = true
-			m.ids = append(m.ids, identifier{Text: text, offset: start})
-		}
+	}
+	m.startParsing()
+	return m.buildAllBut(0)
+}
+
+// emit adds a token to the current chunk, given its offset in the source.
+func (m *mender) emit(kind tokenKind, text string, offset int) {
+	c := m.current
+	c.text = append(c.text, text...)
+	c.text = append(c.text, '\n')
+	c.offsets = append(c.offsets, offset)
+	m.last = kind
+}
+
+// token mends what comes next in the source.
+func (m *mender) token() error {
+	if m.depth == 0 && m.last == closingBrace {
+		return errorAt(m.at, "there is more after the end of the graph; a file holds one automaton")
+	}
+	rest := m.rest()
+	c := rest[0]
+	followsNode := m.last == identifierToken && !m.inAttributes
+	switch {
+	case strings.HasPrefix(rest, "->") || strings.HasPrefix(rest, "--"):
+		m.emit(otherToken, rest[:len("->")], m.at)
+		m.at += len("->")
+		return nil
+	case m.inAttributes && (c == ',' || c == ';'):
+		m.at++
+		return nil
+	case followsNode && c == ',':
+		return m.nextInList()
+	case followsNode && c == ':':
+		_, err := m.identifierAfterMark() // a port, which only says where an edge is drawn
 		return err
 	case strings.IndexByte("{}[]=;", c) >= 0:
-		m.at++
-		return m.punctuation(c, start)
-	default:
-		return m.word(start)
+		return m.punctuation()
 	}
+	return m.word()
+}
+
+func (m *mender) identifierAfterMark() (Text, error) {
+	m.at++
+	m.skipSpace()
+	return m.identifier()
+}
+
+// nextInList adds a node to the list that the last number stands for.
+func (m *mender) nextInList() error {
+	start := m.at
+	text, err := m.identifierAfterMark()
+	if err != nil {
+		return err
+	}
+	ids := m.current.ids
+	ids[len(ids)-1].continued = true
+	m.current.ids = append(ids, identifier{Text: text, offset: start})
 	return nil
 }
 
-func (m *mender) punctuation(c byte, offset int) error {
-	switch c {
-	case '{':
+func (m *mender) punctuation() error {
+	mark := m.rest()[:1]
+	kind := otherToken
+	switch mark {
+	case "{":
+		kind = openingBrace
 		m.depth++
 		if m.depth > MaxNesting {
-			return errorAt(offset, "subgraphs pass the limit of %d levels", MaxNesting)
+			return errorAt(m.at, "subgraphs pass the limit of %d levels", MaxNesting)
 		}
-	case '}':
+	case "}":
+		kind = closingBrace
 		m.depth--
-		if m.last == '{' {
-			m.emit(']', "graph[]", offset)
+		if m.last == openingBrace { // gographviz wants a statement, and this one does nothing
+			m.emit(statementEnd, "graph[]", m.at)
 		}
-	case '[', ']':
-		m.inList = c == '['
+	case "[":
+		m.inAttributes = true
+	case "]":
+		kind = statementEnd
+		m.inAttributes = false
+	case ";":
+		kind = statementEnd
 	}
-	m.emit(c, m.source[offset:offset+1], offset)
+	m.emit(kind, mark, m.at)
+	m.at++
 	return nil
 }
 
-func (m *mender) word(start int) error {
+// word mends a keyword or an identifier.
+func (m *mender) word() error {
+	start := m.at
 	text, err := m.identifier()
 	if err != nil {
 		return err
 	}
-	if len(m.offsets) > chunkTokens && m.depth == 1 && !m.inList && strings.IndexByte("i]};", m.last) >= 0 {
-		m.emit('}', "}", start)
-		if err := m.flush(parallelChunks); err != nil {
+	if len(m.current.offsets) > chunkTokens && m.isBetweenStatements() {
+		if err := m.nextChunk(start); err != nil {
 			return err
 		}
-		m.emit('{', "digraph{", start)
 	}
-	if bare := m.source[start:m.at]; IsKeyword(bare) {
-		m.emit('k', strings.ToLower(bare), start)
+	if written := m.source[start:m.at]; IsKeyword(written) {
+		m.emit(otherToken, strings.ToLower(written), start)
 		return nil
 	}
-	m.text = strconv.AppendInt(m.text, int64(len(m.ids)), 10)
-	m.emit('i', "", start)
-	m.ids = append(m.ids, identifier{Text: text, offset: start})
+	c := m.current
+	c.text = strconv.AppendInt(c.text, int64(len(c.ids)), 10)
+	c.ids = append(c.ids, identifier{Text: text, offset: start})
+	m.emit(identifierToken, "", start) // its text is the number just written
 	return nil
 }
 
-// IsKeyword reports whether a bare word is one of DOT's own.
-func IsKeyword(word string) bool {
-	for _, keyword := range [...]string{"node", "edge", "graph", "digraph", "subgraph", "strict"} {
-		if len(word) == len(keyword) && strings.EqualFold(word, keyword) {
-			return true
-		}
-	}
-	return false
+// isBetweenStatements reports whether a word that comes next begins a statement of the graph itself.
+func (m *mender) isBetweenStatements() bool {
+	mayEndStatement := m.last == identifierToken || m.last == closingBrace || m.last == statementEnd
+	return m.depth == 1 && !m.inAttributes && mayEndStatement
 }
 
-var (
-	numeral   = regexp.MustCompile(`^-?(\.\d+|\d+\.?\d*)$`)
-	unescaper = strings.NewReplacer(`\\`, `\\`, `\"`, `"`, "\\\n", "", "\\\r\n", "", "\r\n", "\n")
-)
-
-func isWordByte(c byte) bool {
-	return c == '_' || c >= 0x80 || 'a' <= c|0x20 && c|0x20 <= 'z' || '0' <= c && c <= '9'
+// nextChunk closes the current chunk as a graph of its own, and opens another.
+func (m *mender) nextChunk(offset int) error {
+	m.emit(closingBrace, "}", offset)
+	m.startParsing()
+	m.current = m.current.emptyLike()
+	m.emit(openingBrace, "digraph{", offset)
+	return m.buildAllBut(parallelChunks)
 }
 
-func (m *mender) identifier() (Text, error) {
-	start, rest := m.at, m.source[m.at:]
-	switch {
-	case rest == "":
-		return Text{}, errorAt(start, "the file ends in mid-statement")
-	case rest[0] == '"':
-		return m.quoted()
-	case rest[0] == '<':
-		for i, depth := 0, 0; i < len(rest); i++ {
-			if rest[i] == '<' {
-				depth++
-			} else if rest[i] == '>' {
-				depth--
-				if depth == 0 {
-					m.at += i + 1
-					return Text{Value: rest[1:i], HTML: true}, nil
-				}
-			}
-		}
-		return Text{}, errorAt(start, "this HTML label is never closed")
-	}
-	isNumber, n := rest[0] == '-' || rest[0] == '.' || '0' <= rest[0] && rest[0] <= '9', 0
-	for n < len(rest) && (isWordByte(rest[n]) || isNumber && (n == 0 || rest[n] == '.')) {
-		n++
-	}
-	m.at += n
-	switch {
-	case n == 0:
-		return Text{}, errorAt(start, "unexpected %.12q: text with punctuation needs double quotes", rest)
-	case isNumber && strings.Trim(rest[:n], "0123456789") != "" && !numeral.MatchString(rest[:n]):
-		return Text{}, errorAt(start, "%.20q is neither a number nor a name: put it in double quotes", rest[:n])
-	}
-	return Text{Value: rest[:n]}, nil
+func (m *mender) startParsing() {
+	c := m.current
+	c.parsed.Go(func() { c.parse(m.source) })
+	m.parsing = append(m.parsing, c)
 }
 
-// quoted reads "text", or several joined by +.
-func (m *mender) quoted() (Text, error) {
-	var parts []string
-	for parts = make([]string, 0, 1); ; {
-		start, end := m.at, m.at+1
-		for ; end < len(m.source) && m.source[end] != '"'; end++ {
-			if m.source[end] == '\\' {
-				end++
-			}
-		}
-		if end >= len(m.source) || m.source[start] != '"' {
-			return Text{}, errorAt(start, "this quoted text is never closed")
-		}
-		part := m.source[start+1 : end]
-		if strings.ContainsAny(part, "\\\r") {
-			part = unescaper.Replace(part)
-		}
-		parts, m.at = append(parts, part), end+1
-		m.skipSpace()
-		if !strings.HasPrefix(m.source[m.at:], "+") {
-			return Text{Value: strings.Join(parts, "")}, nil
-		}
-		m.at++
-		m.skipSpace()
-	}
-}
-
-// flush starts parsing the chunk under way, and builds earlier ones, in order, until
-// at most so many are left.
-func (m *mender) flush(left int) error {
-	full := m.chunk
-	m.chunk = chunk{text: make([]byte, 0, len(full.text)), offsets: make([]int, 0, len(full.offsets)), ids: make([]identifier, 0, len(full.ids))}
-	m.parsing = append(m.parsing, &full)
-	full.parsed = new(sync.WaitGroup)
-	full.parsed.Go(func() { full.parse(m.source) })
-	for ; len(m.parsing) > left; m.parsing = m.parsing[1:] {
+// buildAllBut builds the earliest chunks, until at most so many are left.
+func (m *mender) buildAllBut(left int) error {
+	for len(m.parsing) > left {
 		first := m.parsing[0]
+		m.parsing = m.parsing[1:]
 		first.parsed.Wait()
 		if first.err != nil {
 			return first.err
