@@ -95,13 +95,14 @@ func checkRoundTrips(t *testing.T, a automata.Automaton) {
 	if err := formats.WriteDOT(&dot, a, formats.DOTOptions{}); err != nil {
 		t.Fatal(err)
 	}
-	for _, written := range []string{dot.String(), asJSON(a)} {
+	want := asJSON(a)
+	for _, written := range []string{dot.String(), want} {
 		back, err := formats.Read(t.Context(), strings.NewReader(written), formats.ReadOptions{})
 		if err != nil {
 			t.Fatalf("%v in\n%s", err, written)
 		}
-		if asJSON(back) != asJSON(a) {
-			t.Fatalf("%s\nreads back as\n%s\nnot\n%s", written, asJSON(back), asJSON(a))
+		if asJSON(back) != want {
+			t.Fatalf("%s\nreads back as\n%s\nnot\n%s", written, asJSON(back), want)
 		}
 	}
 }

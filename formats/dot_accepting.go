@@ -26,9 +26,6 @@ func (d *drawing) startsAndAccepting() (starts, accepting []int, err error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	if d.Kind == automata.Semiautomaton {
-		return []int{automata.None}, accepting, nil
-	}
 	starts, err = d.starts()
 	return starts, accepting, err
 }

@@ -40,7 +40,8 @@ func newColouring(f figure, o DOTOptions) (*colouring, error) {
 	}
 	for _, t := range o.MarkedTransitions {
 		if !isState(t.State) || t.Symbol < 0 || t.Symbol >= f.Alphabet().Len() {
-			return nil, fmt.Errorf("cannot mark the transition of state %d on symbol %d: there is none", t.State, t.Symbol)
+			const format = "cannot mark the transition of state %d on symbol %d: there is none"
+			return nil, fmt.Errorf(format, t.State, t.Symbol)
 		}
 		c.marked[t] = true
 	}

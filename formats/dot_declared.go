@@ -80,58 +80,76 @@ func dividers(kind automata.Kind) (node, edge string) {
 	return "", ""
 }
 
+var errTidy = errors.New(
+	"this is a tidy picture, which leaves transitions out: read the file that it was drawn from")
+
 // declared reads DOT that [WriteDOT] wrote.
-func (d *drawing) declared(graph dot.Attributes) (_ automata.Automaton, err error) {
+func (d *drawing) declared(graph dot.Attributes) (automata.Automaton, error) {
 	if graph.Get(keyKind) == pictureKind {
-		return nil, errors.New("this is a tidy picture, which leaves transitions out: read the file that it was drawn from")
+		return nil, errTidy
 	}
-	if d.Kind, err = automata.ParseKind(graph.Get(keyKind)); err != nil {
+	kind, err := automata.ParseKind(graph.Get(keyKind))
+	if err != nil {
 		return nil, fmt.Errorf("%s: %w", keyKind, err)
 	}
+	d.Kind = kind
 	s := &sketch{moves: make([]move, 0, len(d.edges))}
 	for word := range strings.FieldsSeq(graph.Get(keyAlphabet)) {
 		s.symbol(decode(word))
 	}
-	inNode, inEdge := dividers(d.Kind)
+	if err := d.addDeclaredStates(s); err != nil {
+		return nil, err
+	}
+	if err := d.addDeclaredMoves(s); err != nil {
+		return nil, err
+	}
+	if kind == automata.Multiplicity {
+		return d.weighted(s, graph.Get(keyField))
+	}
+	starts, err := d.starts()
+	if err != nil {
+		return nil, err
+	}
+	d.complete(s, starts, d.acceptingStates())
+	return s.machine()
+}
+
+func (d *drawing) addDeclaredStates(s *sketch) error {
+	divider, _ := dividers(d.Kind)
 	for _, n := range d.states {
 		label := strings.ReplaceAll(nodeLabel(n), dot.Divider, "|")
-		name, output, divided := halves(n.Attributes, keyName, label, inNode)
+		name, output, divided := halves(n.Attributes, keyName, label, divider)
 		if d.Kind == automata.Moore && !divided {
 			name, output, divided = halves(n.Attributes, keyName, label, learnLibDivider)
 		}
 		if d.Kind == automata.Moore && !divided {
-			return nil, problemAt(n.Offset, "the state %q needs a label of the form name|output or name / output", n.ID)
+			return problemAt(n.Offset, "the state %q needs a label of the form name|output or name / output", n.ID)
 		}
 		s.names = append(s.names, strings.Clone(name))
 		s.outputs = append(s.outputs, output)
 	}
+	return nil
+}
+
+func (d *drawing) addDeclaredMoves(s *sketch) error {
+	_, divider := dividers(d.Kind)
 	for _, e := range d.edges {
-		input, output, divided := halves(e.Attributes, keyInput, edgeLabel(e), inEdge)
+		input, output, divided := halves(e.Attributes, keyInput, edgeLabel(e), divider)
 		if d.Kind == automata.Mealy && !divided {
-			return nil, problemAt(e.Offset, "the edge needs a label of the form input/output")
+			return problemAt(e.Offset, "the edge needs a label of the form input/output")
 		}
 		if symbol, known := s.index[input]; known {
 			s.add(e, symbol, output)
 			continue
 		}
-		for _, input := range splitSymbols(input, d.Separator) { // added by hand
-			if input == "" {
-				return nil, problemAt(e.Offset, "the edge has an empty symbol")
+		for _, name := range splitSymbols(input, d.Separator) { // added by hand
+			if name == "" {
+				return problemAt(e.Offset, "the edge has an empty symbol")
 			}
-			s.add(e, s.symbol(input), output)
+			s.add(e, s.symbol(name), output)
 		}
 	}
-	starts := []int{automata.None}
-	switch d.Kind {
-	case automata.Multiplicity:
-		return d.weighted(s, graph.Get(keyField))
-	case automata.Semiautomaton:
-	default:
-		if starts, err = d.starts(); err != nil {
-			return nil, err
-		}
-	}
-	return d.machine(s, starts)
+	return nil
 }
 
 // weighted adds up parallel edges. A weight that is not written is 1.

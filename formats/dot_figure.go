@@ -76,8 +76,10 @@ func weightedFigure(a *automata.Weighted) figure {
 		return arcs
 	}
 	return figure{
-		Automaton: a, name: a.Name, starts: appendRow(nil, 0, w.Initial),
-		output: func(q int) (string, bool) { return shown(w.Final.At(q)), !w.Final.At(q).IsZero() },
+		Automaton: a,
+		name:      a.Name,
+		starts:    appendRow(nil, 0, w.Initial),
+		output:    func(q int) (string, bool) { return shown(w.Final.At(q)), !w.Final.At(q).IsZero() },
 		arcs: func(q int) (arcs []arc) {
 			for symbol, rows := range w.Matrices {
 				arcs = appendRow(arcs, symbol, rows[q])
@@ -104,8 +106,10 @@ func realFigure(a *automata.Real, format func(float64) string) figure {
 		return arcs
 	}
 	return figure{
-		Automaton: a, name: a.Name, starts: appendRow(nil, 0, w.Initial),
-		output: func(q int) (string, bool) { return shown(w.Final[q]), w.Final[q] != 0 },
+		Automaton: a,
+		name:      a.Name,
+		starts:    appendRow(nil, 0, w.Initial),
+		output:    func(q int) (string, bool) { return shown(w.Final[q]), w.Final[q] != 0 },
 		arcs: func(q int) (arcs []arc) {
 			for symbol, m := range w.Matrices {
 				arcs = appendRow(arcs, symbol, m.RawRowView(q))

@@ -22,16 +22,8 @@ var (
 // refuseForeign names the kinds of automaton that Nerode lacks, and that would
 // otherwise pass for a DFA or a Mealy machine with odd symbols.
 func (d *drawing) refuseForeign(labels []string) error {
-	refuse := func(offset int, label, what string) error {
-		return problemAt(offset, "the label %.40q shows %s, which Nerode does not support (--kind reads such labels as plain text)", label, what)
-	}
-	if omegaTitle.MatchString(d.title) {
-		return refuse(0, d.title, "a Büchi or other automaton on infinite words")
-	}
-	if d.isNamedAsOmega() {
-		const format = "the graph's name %.40q shows a Büchi or other automaton on infinite words, " +
-			"which Nerode does not support (--kind dfa reads it as a DFA)"
-		return problemAt(0, format, d.name)
+	if err := d.refuseOmega(); err != nil {
+		return err
 	}
 	for _, arrow := range d.arrows {
 		if edgeLabel(arrow) == "IN" {
@@ -46,32 +38,52 @@ func (d *drawing) refuseForeign(labels []string) error {
 	if what := d.stochastic(labels); what != "" {
 		return refuse(d.edges[0].Offset, labels[0], what)
 	}
-	openFst := len(d.arrows) == 0 && len(d.bold()) == 1 && slices.ContainsFunc(d.states, accepting)
+	isFromOpenFst := len(d.arrows) == 0 && len(d.bold()) == 1 && slices.ContainsFunc(d.states, accepting)
 	for _, n := range d.states {
-		if openFst && strings.HasPrefix(nodeLabel(n), n.ID+"/") {
+		if isFromOpenFst && strings.HasPrefix(nodeLabel(n), n.ID+"/") {
 			return refuse(n.Offset, nodeLabel(n), "an OpenFst automaton with weights in a tropical or other semiring")
 		}
 	}
+	return d.refuseForeignEdges(labels, isFromOpenFst)
+}
+
+func refuse(offset int, label, what string) error {
+	const format = "the label %.40q shows %s, which Nerode does not support (--kind reads such labels as plain text)"
+	return problemAt(offset, format, label, what)
+}
+
+// refuseOmega finds an automaton on infinite words by its title. Its name counts only beside
+// accepting states, since a Mealy machine may be named after Muller too.
+func (d *drawing) refuseOmega() error {
+	const what = "a Büchi or other automaton on infinite words"
+	if omegaTitle.MatchString(d.title) {
+		return refuse(0, d.title, what)
+	}
+	name := d.nameAsWords()
+	if omegaTitle.MatchString(name) && !finiteName.MatchString(name) && d.acceptingStates() != nil {
+		const format = "the graph's name %.40q shows %s, which Nerode does not support (--kind dfa reads it as a DFA)"
+		return problemAt(0, format, d.name, what)
+	}
+	return nil
+}
+
+// refuseForeignEdges finds weights, and the moves of a stack or a tape.
+func (d *drawing) refuseForeignEdges(labels []string, isFromOpenFst bool) error {
+	const shortest = len("a:b") // a mark with something on either side
 	seen := map[string]bool{}
 	for i, label := range labels {
-		if len(label) < 3 || seen[label] {
+		if len(label) < shortest || seen[label] {
 			continue
 		}
 		seen[label] = true
 		switch {
-		case openFst && strings.ContainsAny(label, ":/"):
+		case isFromOpenFst && strings.ContainsAny(label, ":/"):
 			return refuse(d.edges[i].Offset, label, "an OpenFst transducer, or weights in a tropical or other semiring")
 		case stackLabel.MatchString(label):
 			return refuse(d.edges[i].Offset, label, "a pushdown or Turing machine")
 		}
 	}
 	return nil
-}
-
-// isNamedAsOmega reports whether the graph's name says that its accepting states are for infinite words.
-func (d *drawing) isNamedAsOmega() bool {
-	name := d.nameAsWords()
-	return omegaTitle.MatchString(name) && !finiteName.MatchString(name) && d.acceptingStates() != nil
 }
 
 // nameAsWords returns the graph's name with spaces for the underscores that an id has in their place.
@@ -87,7 +99,9 @@ func (d *drawing) stochastic(labels []string) string {
 		state int
 		input string
 	}
-	totals, whole, branches := map[choice]float64{}, true, false
+	totals := map[choice]float64{}
+	areWhole := true
+	branches := false
 	what := "a Markov chain"
 	for i, label := range labels {
 		colon := strings.LastIndexByte(label, ':')
@@ -105,14 +119,14 @@ func (d *drawing) stochastic(labels []string) string {
 		case colon >= 0:
 			what = "a Markov decision process (MDP)"
 		}
-		whole = whole && (label == "0" || label == "1")
+		areWhole = areWhole && (label == "0" || label == "1")
 	}
 	for _, total := range totals {
 		if math.Abs(total-1) > roundingSlack && !branches {
 			return ""
 		}
 	}
-	if whole { // a DFA over 0 and 1, or a graph without edges
+	if areWhole { // a DFA over 0 and 1, or a graph without edges
 		return ""
 	}
 	return what

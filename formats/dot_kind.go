@@ -13,7 +13,8 @@ import (
 func (d *drawing) settleKind(labels []string) (err error) {
 	switch {
 	case d.Kind == automata.Multiplicity:
-		return errors.New("a multiplicity automaton in DOT must declare nerode_kind and nerode_field, as Nerode writes it")
+		return errors.New("a multiplicity automaton in DOT must declare nerode_kind and nerode_field, " +
+			"as Nerode writes it")
 	case d.Kind != 0:
 		return nil
 	}

@@ -158,7 +158,7 @@ func (l *lexicon) meaning(input string) (m meaning, err error) {
 		return m, nil
 	}
 	switch {
-	case input == "" || input == l.Epsilon && l.Epsilon != NoEpsilon:
+	case l.isEmptyMove(input):
 		m.isEpsilon = true
 	case input == l.Wildcard:
 		m.wildcard = otherSymbols

@@ -13,6 +13,9 @@ import (
 // maxRange lets a range cover every byte. An alphabet of all Unicode would serve nobody.
 const maxRange = 256
 
+// rangeLength counts the characters of a range as in "a-z".
+const rangeLength = 3
+
 const (
 	rangeDash = `(?:\s*(?:[-–—−~…]|\.\.[.=]?)\s*| to )`
 	rangeEnd  = `('.'|"."|.)`
@@ -44,7 +47,7 @@ func isCharacterRange(label string) bool {
 		return false
 	}
 	runes := []rune(label)
-	return len(runes) == 3 && runes[1] == '-' && runes[0] < runes[2]
+	return len(runes) == rangeLength && runes[1] == '-' && runes[0] < runes[2]
 }
 
 // isRange reports whether a text is plainly one or more ranges.
@@ -75,51 +78,69 @@ func doubtJoinedRange(l *lexicon, input string) (meaning, verdict) {
 	if !isClear || hasRepeats(members) || slices.Contains(beside, "-") {
 		return meaning{}, unrelated
 	}
-	isAtAnEnd := place[0] == 0 || place[1] == len(input)
-	return doubtIf(isAtAnEnd || len(beside) <= maxBesideRange || l.hasAll(beside))
+	beginsOrEnds := place[0] == 0 || place[1] == len(input)
+	return doubtIf(beginsOrEnds || len(beside) <= maxBesideRange || l.hasAll(beside))
 }
 
 // readRange reads "0-9", "10..14", "'a'-'z'" and "[a-zA-Z_]".
 func readRange(_ *lexicon, input string) (meaning, verdict) {
-	if !strings.ContainsAny(input, "-–—−~…. ") {
+	if !strings.ContainsAny(input, "-–—−~…. ") { // most inputs are spared the patterns
 		return meaning{}, unrelated
 	}
-	var symbols []string
-	isClear := false
 	inner, isClass := inBrackets(input)
-	numbers := numberRange.FindStringSubmatch(inner)
-	characters := characterRange.FindStringSubmatch(inner)
-	switch {
-	case numbers != nil:
-		first, errFirst := strconv.ParseInt(numbers[1], 10, 32)
-		last, errLast := strconv.ParseInt(numbers[2], 10, 32)
-		if errFirst == nil && errLast == nil && first >= last {
-			return meaning{}, unrelated
-		}
-		isClear = errFirst == nil && errLast == nil && last-first < maxRange
-		for i := first; isClear && i <= last; i++ {
-			symbols = append(symbols, numeral(i, numbers[1]))
-		}
-	case characters != nil:
-		first, last := firstRune(unquoted(characters[1])), firstRune(unquoted(characters[2]))
-		if first >= last {
-			return meaning{}, unrelated
-		}
-		symbols, isClear = charactersFrom(first, last)
-		// Only tools join bare punctuation to something, and they do it with one hyphen.
-		isBare := isCharacter(characters[1]) && (isPunctuation(first) || isPunctuation(last))
-		isClear = isClear && (!isBare || isCharacterRange(inner))
-	case isClass && rangeInClass.MatchString(inner):
-		symbols, isClear = classMembers(inner)
-	case severalRanges.MatchString(input) && bareRange.MatchString(input):
-		symbols, isClear = classMembers(strings.ReplaceAll(input, " ", ""))
-	case !openRange.MatchString(input):
-		return meaning{}, unrelated
+	if ends := numberRange.FindStringSubmatch(inner); ends != nil {
+		return readNumberRange(ends[1], ends[2])
 	}
+	if ends := characterRange.FindStringSubmatch(inner); ends != nil {
+		return readCharacterRange(inner, ends[1], ends[2])
+	}
+	switch {
+	case isClass && rangeInClass.MatchString(inner):
+		return symbolsIfClear(classMembers(inner))
+	case severalRanges.MatchString(input) && bareRange.MatchString(input):
+		return symbolsIfClear(classMembers(strings.ReplaceAll(input, " ", "")))
+	}
+	return doubtIf(openRange.MatchString(input))
+}
+
+func symbolsIfClear(symbols []string, isClear bool) (meaning, verdict) {
 	if !isClear {
 		return meaning{}, doubtful
 	}
 	return meaning{symbols: symbols}, certain
+}
+
+// readNumberRange takes numbers that fall, as in "2024-01", for a name.
+func readNumberRange(from, to string) (meaning, verdict) {
+	const bits = 32 // so that the difference cannot overflow
+	first, errFirst := strconv.ParseInt(from, 10, bits)
+	last, errLast := strconv.ParseInt(to, 10, bits)
+	switch {
+	case errFirst != nil || errLast != nil || last-first >= maxRange:
+		return meaning{}, doubtful
+	case first >= last:
+		return meaning{}, unrelated
+	}
+	var symbols []string
+	for number := first; number <= last; number++ {
+		symbols = append(symbols, numeral(number, from))
+	}
+	return meaning{symbols: symbols}, certain
+}
+
+// readCharacterRange is given a range and its ends, which may be in quotes.
+func readCharacterRange(text, from, to string) (meaning, verdict) {
+	first := firstRune(unquoted(from))
+	last := firstRune(unquoted(to))
+	if first >= last {
+		return meaning{}, unrelated
+	}
+	// Only tools join bare punctuation to something, and they do it with one hyphen.
+	isBare := isCharacter(from) && (isPunctuation(first) || isPunctuation(last))
+	if isBare && !isCharacterRange(text) {
+		return meaning{}, doubtful
+	}
+	return symbolsIfClear(charactersFrom(first, last))
 }
 
 // inBrackets returns what stands between square brackets, or else the whole input.
@@ -136,10 +157,12 @@ func unbracketed(text string) string {
 	if len(text) <= len("[]") || isCharacterRange(text) {
 		return text
 	}
-	opening, inner, closing := text[:1], text[1:len(text)-1], text[len(text)-1:]
+	opening := text[:1]
+	inner := text[1 : len(text)-1]
+	closing := text[len(text)-1:]
 	_, afterClosing, _ := strings.Cut(inner, closing)
 	areTwoPairs := strings.Contains(afterClosing, opening)
-	if pair := opening + closing; areTwoPairs || pair != "[]" && pair != "{}" && pair != "()" {
+	if areTwoPairs || !slices.Contains([]string{"[]", "{}", "()"}, opening+closing) {
 		return text
 	}
 	return inner
@@ -178,11 +201,13 @@ func charactersFrom(first, last rune) (characters []string, isClear bool) {
 // classMembers expands what stands between the brackets of a class. Escapes, lists such as
 // "a|b", and the words of a guard such as "x-y > 0", are not clear.
 func classMembers(class string) (members []string, isClear bool) {
-	if strings.Contains(class, `\`) || strings.Contains(strings.TrimSpace(class), " ") || listInClass.MatchString(class) {
+	hasWords := strings.Contains(strings.TrimSpace(class), " ")
+	if strings.Contains(class, `\`) || hasWords || listInClass.MatchString(class) {
 		return nil, false
 	}
-	for runes := []rune(class); len(runes) > 0 && len(members) <= maxRange; {
-		if len(runes) < 3 || runes[1] != '-' {
+	runes := []rune(class)
+	for len(runes) > 0 && len(members) <= maxRange {
+		if len(runes) < rangeLength || runes[1] != '-' {
 			members = append(members, string(runes[0]))
 			runes = runes[1:]
 			continue
@@ -192,7 +217,7 @@ func classMembers(class string) (members []string, isClear bool) {
 			return nil, false
 		}
 		members = append(members, characters...)
-		runes = runes[3:]
+		runes = runes[rangeLength:]
 	}
 	return members, len(members) <= maxRange
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/nerode/nerode/automata"
@@ -26,19 +25,6 @@ type drawing struct {
 	hasToolArrow bool
 }
 
-// The attributes that bear on what a drawing means.
-var (
-	drawnKeys = []string{
-		"label", "xlabel", "taillabel", "headlabel", "dir", "arrowhead",
-		"shape", "style", "color", "fillcolor", "penwidth", "width", "peripheries", "root",
-	}
-	// Graphviz ignores these, which tools set to true on a node.
-	startKeys     = []string{"is_start", "is_initial", "initial", "start"}
-	acceptingKeys = []string{"is_final", "is_accepting", "final", "accepting"}
-
-	ownKeys = []string{keyKind, keyAlphabet, keyField, keyName, keyInput, keyOutput}
-)
-
 func readDOT(ctx context.Context, source string, o ReadOptions) (automata.Automaton, error) {
 	g, err := dot.Parse(source, slices.Concat(drawnKeys, startKeys, acceptingKeys, ownKeys)...)
 	if err != nil {
@@ -53,69 +39,6 @@ func readDOT(ctx context.Context, source string, o ReadOptions) (automata.Automa
 
 func problemAt(offset int, format string, args ...any) error {
 	return &dot.Error{Offset: offset, Message: fmt.Sprintf(format, args...)}
-}
-
-func is(a dot.Attributes, name string, values ...string) bool {
-	value := a.Get(name)
-	return value != "" && slices.ContainsFunc(values, func(v string) bool { return strings.EqualFold(v, value) })
-}
-
-// isFlagged reports whether a node has any of some attributes set to true.
-func isFlagged(n dot.Node, keys ...string) bool {
-	return slices.ContainsFunc(keys, func(key string) bool { return is(n.Attributes, key, "true", "yes", "1") })
-}
-
-func invisible(a dot.Attributes) bool { return strings.Contains(a.Get("style"), "invis") }
-
-// faint reports whether a node is drawn without an outline around a label.
-func faint(n dot.Node) bool {
-	if invisible(n.Attributes) || is(n.Attributes, "shape", "none", "point", "plaintext", "plain") {
-		return true
-	}
-	isHidden := is(n.Attributes, "color", "white", "transparent", "none") || is(n.Attributes, "fillcolor", "black") ||
-		is(n.Attributes, "peripheries", "0") || is(n.Attributes, "penwidth", "0") || is(n.Attributes, "width", "0", "0.0", ".0")
-	return isHidden && !accepting(n) && nodeLabel(n) == ""
-}
-
-// showsText reports whether a node's label is drawn.
-func showsText(n dot.Node) bool {
-	return !invisible(n.Attributes) && !is(n.Attributes, "shape", "point") && nodeLabel(n) != ""
-}
-
-func accepting(n dot.Node) bool { return isRinged(n) || isFlagged(n, acceptingKeys...) }
-
-// isRinged reports whether a node has a double outline.
-func isRinged(n dot.Node) bool {
-	if rings, err := strconv.Atoi(n.Get("peripheries")); err == nil {
-		return rings >= 2
-	}
-	return is(n.Attributes, "shape", "doublecircle", "doubleoctagon", "tripleoctagon")
-}
-
-func nodeLabel(n dot.Node) string {
-	label, set := n.Lookup("label")
-	if !set {
-		return n.ID
-	}
-	return label.Shown(n.ID, is(n.Attributes, "shape", "record", "mrecord"))
-}
-
-// labelAttribute returns the text that is drawn along an edge, or else at one of its ends.
-func labelAttribute(e dot.Edge) dot.Text {
-	for _, name := range [...]string{"label", "xlabel", "taillabel", "headlabel"} {
-		if label, _ := e.Lookup(name); label.Value != "" {
-			return label
-		}
-	}
-	return dot.Text{}
-}
-
-func edgeLabel(e dot.Edge) string { return labelAttribute(e).Shown("", false) }
-
-// isLine reports whether an edge is a broken line with neither an arrowhead nor a label.
-func isLine(e dot.Edge) bool {
-	isHeadless := is(e.Attributes, "arrowhead", "none") || is(e.Attributes, "dir", "none")
-	return isHeadless && is(e.Attributes, "style", "dashed", "dotted") && labelAttribute(e).Value == ""
 }
 
 // directed returns the edges that are drawn, each in the direction of its arrow.
@@ -146,11 +69,12 @@ func nodeUses(nodes []dot.Node, edges []dot.Edge) []nodeUse {
 	for _, e := range edges {
 		label := labelAttribute(e).Value
 		hasSymbol := strings.TrimSpace(label) != "" || e.Get(keyInput) != ""
-		hasSpace := label == " " && !faint(nodes[e.From]) && !faint(nodes[e.To])
-		from, to := &uses[e.From], &uses[e.To]
+		isOnSpace := label == " " && !faint(nodes[e.From]) && !faint(nodes[e.To])
+		from := &uses[e.From]
+		to := &uses[e.To]
 		from.left = true
 		to.entered = true
-		if hasSymbol || hasSpace {
+		if hasSymbol || isOnSpace {
 			from.leftOnSymbol = true
 			to.enteredOnSymbol = true
 		}
@@ -162,7 +86,7 @@ func nodeUses(nodes []dot.Node, edges []dot.Edge) []nodeUse {
 // arrows, and captions.
 func marks(nodes []dot.Node, uses []nodeUse) []bool {
 	// Where states are drawn faintly, that says nothing of a node with a symbol on its edge.
-	hasSolid, hasFaintState := false, false
+	var hasSolid, hasFaintState bool
 	for i, n := range nodes {
 		hasSolid = hasSolid || !faint(n)
 		hasFaintState = hasFaintState || faint(n) && uses[i].enteredOnSymbol && uses[i].leftOnSymbol
@@ -178,7 +102,8 @@ func marks(nodes []dot.Node, uses []nodeUse) []bool {
 		case strings.HasPrefix(n.ID, startPrefix):
 			isMark[i] = true
 		case use.leftOnSymbol:
-			isMark[i] = hasSolid && faint(n) && (!hasFaintState || is(n.Attributes, "shape", "point") || nodeLabel(n) == "")
+			isBlankNode := is(n.Attributes, "shape", "point") || nodeLabel(n) == ""
+			isMark[i] = hasSolid && faint(n) && (!hasFaintState || isBlankNode)
 		default:
 			isMark[i] = hasSolid && faint(n) || use.left && !accepting(n)
 		}
@@ -194,7 +119,6 @@ func newDrawing(g *dot.Graph, o ReadOptions) *drawing {
 		name:        g.Name,
 		title:       g.Attributes.Get("label"),
 		root:        g.Attributes.Get("root"),
-		edges:       edges[:0],
 	}
 	index := make([]int, len(g.Nodes))
 	for i, n := range g.Nodes {
@@ -204,9 +128,18 @@ func newDrawing(g *dot.Graph, o ReadOptions) *drawing {
 			d.states = append(d.states, n)
 		}
 	}
+	d.sortEdges(g.Nodes, edges, index)
+	return d
+}
+
+// sortEdges finds the transitions, the start arrows and the exit arrows. For each node, index has
+// its state, or None if it is a mark.
+func (d *drawing) sortEdges(nodes []dot.Node, edges []dot.Edge, index []int) {
 	hasRings := slices.ContainsFunc(d.states, accepting)
+	d.edges = edges[:0] // filtered in place
 	for _, e := range edges {
-		tail, head := g.Nodes[e.From], g.Nodes[e.To]
+		tail := nodes[e.From]
+		head := nodes[e.To]
 		e.From = index[e.From]
 		e.To = index[e.To]
 		switch {
@@ -221,7 +154,6 @@ func newDrawing(g *dot.Graph, o ReadOptions) *drawing {
 			d.edges = append(d.edges, e)
 		}
 	}
-	return d
 }
 
 func (d *drawing) statesWhere(test func(dot.Node) bool) (found []int) {
@@ -240,12 +172,7 @@ func (d *drawing) acceptingStates() []int {
 	return slices.Compact(states)
 }
 
-// machine completes a sketch with what the nodes show, and builds it.
-func (d *drawing) machine(s *sketch, starts []int) (*automata.Machine, error) {
-	d.complete(s, starts, d.acceptingStates())
-	return s.machine()
-}
-
+// complete gives a sketch what the nodes show.
 func (d *drawing) complete(s *sketch, starts, accepting []int) {
 	s.kind = d.Kind
 	s.starts = starts

@@ -41,8 +41,11 @@ func (d *drawing) highlighted() []int {
 	return states
 }
 
-// starts returns one state, or several if arrows point at several.
+// starts returns one state, or several if arrows point at several. A semiautomaton's is None.
 func (d *drawing) starts() ([]int, error) {
+	if d.Kind == automata.Semiautomaton {
+		return []int{automata.None}, nil
+	}
 	if len(d.states) == 0 {
 		return nil, problemAt(0, "the graph has no states")
 	}
@@ -69,12 +72,15 @@ func (d *drawing) starts() ([]int, error) {
 	if err != nil {
 		return nil, err
 	}
-	d.note(fmt.Sprintf("no start is marked, so it is the first node that reaches all others, %q (--start chooses another)", d.states[start].ID))
+	const format = "no start is marked, so it is the first node that reaches all others, " +
+		"%q (--start chooses another)"
+	d.note(fmt.Sprintf(format, d.states[start].ID))
 	return []int{start}, nil
 }
 
 func (d *drawing) rivalStarts(q, r int, why string) error {
-	return problemAt(d.states[r].Offset, "the start may be %q or %q, since %s: choose one with --start", d.states[q].ID, d.states[r].ID, why)
+	const format = "the start may be %q or %q, since %s: choose one with --start"
+	return problemAt(d.states[r].Offset, format, d.states[q].ID, d.states[r].ID, why)
 }
 
 // checkHighlighted doubts a DFA's one red or bold state, since people also draw a sink or an
@@ -110,31 +116,41 @@ func (d *drawing) unmarkedStart() (int, error) {
 	if roots == nil {
 		return 0, problemAt(0, "no start is marked, and no state reaches all others: choose one with --start")
 	}
+	const byOrder = "none is marked, and one comes first and the other is "
 	first := roots[0]
 	if i := slices.IndexFunc(roots, d.isNamedAsStart); i > 0 {
-		return 0, d.rivalStarts(first, roots[i], "none is marked, and one comes first and the other is named as a start")
+		return 0, d.rivalStarts(first, roots[i], byOrder+"named as a start")
 	}
 	if d.Kind != automata.DFA || len(roots) == 1 || len(d.edges) == 0 {
 		return first, nil
 	}
 	if odd := d.oddOneOut(roots); odd != automata.None && !d.isNamedAsStart(first) {
-		return 0, d.rivalStarts(first, odd, "none is marked, and one comes first and the other is drawn unlike the rest")
+		return 0, d.rivalStarts(first, odd, byOrder+"drawn unlike the rest")
 	}
-	// People declare states in groups by their shape, and then draw edges from the start on.
-	const byShape = "none is marked, and the order of the nodes may only say which accept"
-	leader := d.edges[slices.IndexFunc(d.edges, func(e dot.Edge) bool {
+	if rival := d.rivalByShape(roots); rival != automata.None {
+		return 0, d.rivalStarts(first, rival, "none is marked, and the order of the nodes may only say which accept")
+	}
+	return first, nil
+}
+
+// rivalByShape returns a root that may come later than the first only because of its shape, or None.
+// People declare states in groups by their shape, and then draw edges from the start on.
+func (d *drawing) rivalByShape(roots []int) int {
+	first := roots[0]
+	firstEdge := slices.IndexFunc(d.edges, func(e dot.Edge) bool {
 		_, isRoot := slices.BinarySearch(roots, e.From)
 		return isRoot
-	})].From
+	})
+	firstTail := d.edges[firstEdge].From
 	firstAccepts := accepting(d.states[first])
-	if leader != first && (firstAccepts || accepting(d.states[leader])) {
-		return 0, d.rivalStarts(first, leader, byShape)
+	if firstTail != first && (firstAccepts || accepting(d.states[firstTail])) {
+		return firstTail
 	}
 	plain := slices.IndexFunc(roots, func(q int) bool { return !accepting(d.states[q]) })
 	if firstAccepts && d.isDeclaredBeforeEdges(first) && plain >= 0 && !d.isNamedAsStart(first) {
-		return 0, d.rivalStarts(first, roots[plain], byShape)
+		return roots[plain]
 	}
-	return first, nil
+	return automata.None
 }
 
 // isDeclaredBeforeEdges reports whether a state is first mentioned before the first edge, and
@@ -156,14 +172,15 @@ func (d *drawing) isNamedAsStart(q int) bool {
 // oddOneOut returns a later root that alone has its look, where the first looks like others.
 // Accepting states look different anyway.
 func (d *drawing) oddOneOut(roots []int) int {
-	look := func(n dot.Node) [5]string {
-		return [...]string{n.Get("shape"), n.Get("style"), n.Get("color"), n.Get("fillcolor"), n.Get("penwidth")}
+	type look struct{ shape, style, color, fillColor, penWidth string }
+	lookOf := func(n dot.Node) look {
+		return look{n.Get("shape"), n.Get("style"), n.Get("color"), n.Get("fillcolor"), n.Get("penwidth")}
 	}
-	bearers := map[[5]string]int{}
+	counts := map[look]int{}
 	for _, n := range d.states {
-		bearers[look(n)]++
+		counts[lookOf(n)]++
 	}
-	isUnique := func(n dot.Node) bool { return bearers[look(n)] == 1 && look(n) != [5]string{} && !accepting(n) }
+	isUnique := func(n dot.Node) bool { return counts[lookOf(n)] == 1 && lookOf(n) != look{} && !accepting(n) }
 	i := slices.IndexFunc(roots, func(q int) bool { return isUnique(d.states[q]) })
 	if i <= 0 || accepting(d.states[roots[0]]) {
 		return automata.None
@@ -177,7 +194,8 @@ func (d *drawing) roots() []bool {
 	if len(d.edges) == 0 {
 		return slices.Repeat([]bool{true}, len(d.states))
 	}
-	successors, predecessors := make([][]int, len(d.states)), make([][]int, len(d.states))
+	successors := make([][]int, len(d.states))
+	predecessors := make([][]int, len(d.states))
 	for _, e := range d.edges {
 		successors[e.From] = append(successors[e.From], e.To)
 		predecessors[e.To] = append(predecessors[e.To], e.From)
@@ -191,7 +209,8 @@ func (d *drawing) roots() []bool {
 			markReachable(successors, q, reached)
 		}
 	}
-	fromLast, isRoot := make([]bool, len(d.states)), make([]bool, len(d.states))
+	fromLast := make([]bool, len(d.states))
+	isRoot := make([]bool, len(d.states))
 	markReachable(successors, last, fromLast)
 	if slices.Equal(fromLast, reached) {
 		markReachable(predecessors, last, isRoot)

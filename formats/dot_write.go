@@ -75,7 +75,13 @@ func newDOTWriter(out io.Writer, a automata.Automaton, o DOTOptions) (*dotWriter
 	if err != nil {
 		return nil, err
 	}
-	return &dotWriter{bufio.NewWriterSize(out, 1<<16), o, f, colours, nodeIDs(f)}, nil
+	return &dotWriter{
+		Writer:     bufio.NewWriterSize(out, streamBuffer),
+		DOTOptions: o,
+		figure:     f,
+		colours:    colours,
+		ids:        nodeIDs(f),
+	}, nil
 }
 
 // nodeIDs returns the states' names if all can be ids, and otherwise s0, s1 and so on.
@@ -101,7 +107,8 @@ func isBareID(name string) bool {
 	if name == "" || len(name) > maxShown || dot.IsKeyword(name) {
 		return false
 	}
-	if strings.Contains(name, startPrefix) || strings.Contains(name, acceptingShape) { // AALpy looks for these anywhere
+	// AALpy looks for these words anywhere in a line.
+	if strings.Contains(name, startPrefix) || strings.Contains(name, acceptingShape) {
 		return false
 	}
 	return strings.Contains(letters, name[:1]) && strings.Trim(name, letters+"_0123456789") == ""
@@ -155,7 +162,8 @@ func (w *dotWriter) declare() {
 		fmt.Fprintf(w, "  %s=%q;\n", keyField, automata.RealField)
 	}
 	if w.Kind() == automata.Moore && w.Dialect != LearnLib {
-		w.WriteString("  // These outputs are for AALpy. LearnLib finds them only after nerode convert --dialect learnlib.\n")
+		w.WriteString("  // These outputs are for AALpy. " +
+			"LearnLib finds them only after nerode convert --dialect learnlib.\n")
 	}
 }
 

@@ -23,14 +23,16 @@ func TestSavedDrawingsAreReadRightOrRefused(t *testing.T) {
 	}
 	for _, path := range must(filepath.Glob(drawings + "/*.*")) {
 		name := strings.TrimSuffix(filepath.Base(path), filepath.Ext(path))
-		a, err := formats.ReadFile(t.Context(), path, formats.ReadOptions{Determinize: strings.Contains(name, "epsilon")})
+		o := formats.ReadOptions{Determinize: strings.Contains(name, "epsilon")}
+		a, err := formats.ReadFile(t.Context(), path, o)
 		if cause, isRefused := refusals[name]; isRefused || err != nil {
 			if !isRefused || err == nil || !strings.Contains(strings.TrimPrefix(err.Error(), path), cause) {
 				t.Errorf("%s: got the error %v", name, err)
 			}
 			continue
 		}
-		right := must(formats.ReadFile(t.Context(), filepath.Join(drawings, "right", name+".json"), formats.ReadOptions{}))
+		rightPath := filepath.Join(drawings, "right", name+".json")
+		right := must(formats.ReadFile(t.Context(), rightPath, formats.ReadOptions{}))
 		a, right, err = automata.Align(a, right)
 		if err != nil {
 			t.Fatal(err)
@@ -68,8 +70,9 @@ func TestWhatALabelStandsFor(t *testing.T) {
 	for label, want := range map[string]string{
 		"a | b": "a b", "go | stop": "go stop", "x|y": "x y", "a b": "a b", "a;b": "a b", "a+b": "a b", "a or b": "a b",
 		"go|stop": "!--separator", "x y": "!--separator", "{x, y}": "!set", "ab": "!several symbols",
-		"a-c": "a b c", "a..c": "a b c", "'a'-'c'": "a b c", "a – c": "a b c", "[a-c_]": "a b c _", "x-yX-Y0-1": "x y X Y 0 1",
-		"8-11": "8 9 10 11", "-1..1": "-1 0 1", "08-10": "08 09 10", "+-/": "+ , - . /", "0-1 | x": "0 1 x",
+		"a-c": "a b c", "a..c": "a b c", "'a'-'c'": "a b c", "a – c": "a b c", "[a-c_]": "a b c _",
+		"x-yX-Y0-1": "x y X Y 0 1",
+		"8-11":      "8 9 10 11", "-1..1": "-1 0 1", "08-10": "08 09 10", "+-/": "+ , - . /", "0-1 | x": "0 1 x",
 		"[ab]": "a b", "[eE]": "e E", "[+-]": "+ -",
 		"0-999": "!range", "1-a": "!range", "a, ..., z": "!range", "0-99999999999999999999": "!range",
 		"[^a]": "b", "Σ": "a b", "Σ - {a}": "b", `Σ \\ {b}`: "a", "else": "a b", "any": "a b",
@@ -87,7 +90,8 @@ func TestWhatALabelStandsFor(t *testing.T) {
 		"^x-z": "!negated", "¬{a}": "!negated", "not(a)": "!negated", "* - a": "!range",
 		"any except a": "b", "Σ - [a]": "b", "Σ - a, x": "b", "Σ - {a-b}": "!never names", "Σ - the rest": "!unclear",
 		"<any>": "a b", "any other char": "a b", ".": "!wildcard", "true": "!wildcard", "sonst": "!wildcard",
-		"go[ready]": "!guard", "go if ready": "!guard", `go\n{n++}`: "!guard", "len(x) > 3": "!guard", "a and b": "!Boolean",
+		"go[ready]": "!guard", "go if ready": "!guard", `go\n{n++}`: "!guard", "len(x) > 3": "!guard",
+		"a and b": "!Boolean",
 		"__eps__": "!ε-edge", "'ε'": "!ε-edge", "ep": "!--epsilon", "epislon": "!--epsilon", "ε-move": "!--epsilon",
 		"x=1": "!guard", "n = max": "!guard", "!ready": "!negated", "not ready": "!negated", "[!ready]": "!guard",
 		"a-bx": "!range", "xa-c": "!range", "0-3xyz": "!range", "a:c": "!--kind mealy", "a:eps": "!--kind mealy",
@@ -95,8 +99,10 @@ func TestWhatALabelStandsFor(t *testing.T) {
 		// Names that only look like a convention.
 		"buf[1]": "buf[1]", "C++": "C++", "A-B-C": "A-B-C", "pizza-zone": "pizza-zone", "1234": "1234", "'-'": "'-'",
 		"go-to": "go-to", "f(x=1)": "f(x=1)", "ns:open": "ns:open", "||": "||", "=": "=",
-		"e-mail": "e-mail", "log-in": "log-in", "2024-01": "2024-01", "SYN+ACK": "SYN+ACK", "press start": "press start",
-		"f(x, y)": "f(x, y)", "[0, 1]": "[0, 1]", "non-stop": "non-stop", "e": "e", "-": "-", "X": "X", "<tag>": "<tag>",
+		"e-mail": "e-mail", "log-in": "log-in", "2024-01": "2024-01", "SYN+ACK": "SYN+ACK",
+		"press start": "press start",
+		"f(x, y)":     "f(x, y)", "[0, 1]": "[0, 1]", "non-stop": "non-stop", "e": "e", "-": "-", "X": "X",
+		"<tag>": "<tag>",
 	} {
 		source := fmt.Sprintf(drawingWithLabel, label)
 		a, err := formats.Read(t.Context(), strings.NewReader(source), formats.ReadOptions{})
@@ -121,25 +127,26 @@ func TestWhatALabelStandsFor(t *testing.T) {
 func TestStartsAndAcceptingStates(t *testing.T) {
 	const ring = "node [shape=doublecircle] "
 	for source, want := range map[string]string{
-		ring + `a; node [shape=circle] b -> a [label=x] a -> b [label=y]`:        "!--start",
-		ring + `a; node [shape=circle] a -> b [label=x] b -> a [label=y]`:        "!--start",
-		`b; a [peripheries=2] a -> b [label=x] b -> a [label=y]`:                 "!--start",
-		`c [peripheries=2] a -> c [label=x] b -> c [label=x]`:                    "!no state reaches all",
-		`legend [shape=note] a -> b [label=x] b [peripheries=2]`:                 "dfa >a (b); a x b",
-		`q1 -> q0 [label=x] q0 -> q1 [label=x] q1 [peripheries=2]`:               "!--start",
-		`a -> b [label=x] a [peripheries=2] b [color=red]`:                       "!--start",
-		`a -> b [label=x] b -> a [label=x] b [peripheries=2, style=bold]`:        "!--start",
-		`b; a -> b [label="x/0"] b -> b [label="x/1"]`:                           "mealy >a; b x→1 b; a x→0 b",
-		`a -> b [label=x] b -> out; out [shape=none, label=""]`:                  "dfa >a (b); a x b",
-		`a -> b [xlabel=x] b [peripheries=2]`:                                    "dfa >a (b); a x b",
-		`node [shape=plain] a -> b -> c [label=x] c [shape=doublecircle]`:        "dfa >a (c); a x b; b x c",
-		`a [label="0 / x|y"] b [label="1 / z|y"] a -> b [label=x]`:               "moore >a (ax|y) (bz|y); a x b",
-		`a [label="0 / x|y"] b [label="1 / z"] a -> b [label=x]`:                 "moore >a (ax|y) (bz); a x b",
-		`a -> a [label=other] a -> a [label=x] a [final=true]`:                   "dfa >a (a); a other a; a x a",
-		`a -> b [label="0 1\n1 X"] b [peripheries=2]`:                            "!bit tracks",
-		`a -> b [label="1-0/1"] b -> a [label="--1/0"]`:                          "!bit tracks",
-		`a -> b [label="SYN|ACK/x"] a -> a [label="SYN/y"]`:                      "mealy >a; a SYN|ACK→x b; a SYN→y a",
-		`a -> b [label="x/0"] a -> a [label="else/1"] b -> a [label="x, y / 0"]`: "mealy >a; a x→0 b; a y→1 a; b x→0 a; b y→0 a",
+		ring + `a; node [shape=circle] b -> a [label=x] a -> b [label=y]`: "!--start",
+		ring + `a; node [shape=circle] a -> b [label=x] b -> a [label=y]`: "!--start",
+		`b; a [peripheries=2] a -> b [label=x] b -> a [label=y]`:          "!--start",
+		`c [peripheries=2] a -> c [label=x] b -> c [label=x]`:             "!no state reaches all",
+		`legend [shape=note] a -> b [label=x] b [peripheries=2]`:          "dfa >a (b); a x b",
+		`q1 -> q0 [label=x] q0 -> q1 [label=x] q1 [peripheries=2]`:        "!--start",
+		`a -> b [label=x] a [peripheries=2] b [color=red]`:                "!--start",
+		`a -> b [label=x] b -> a [label=x] b [peripheries=2, style=bold]`: "!--start",
+		`b; a -> b [label="x/0"] b -> b [label="x/1"]`:                    "mealy >a; b x→1 b; a x→0 b",
+		`a -> b [label=x] b -> out; out [shape=none, label=""]`:           "dfa >a (b); a x b",
+		`a -> b [xlabel=x] b [peripheries=2]`:                             "dfa >a (b); a x b",
+		`node [shape=plain] a -> b -> c [label=x] c [shape=doublecircle]`: "dfa >a (c); a x b; b x c",
+		`a [label="0 / x|y"] b [label="1 / z|y"] a -> b [label=x]`:        "moore >a (ax|y) (bz|y); a x b",
+		`a [label="0 / x|y"] b [label="1 / z"] a -> b [label=x]`:          "moore >a (ax|y) (bz); a x b",
+		`a -> a [label=other] a -> a [label=x] a [final=true]`:            "dfa >a (a); a other a; a x a",
+		`a -> b [label="0 1\n1 X"] b [peripheries=2]`:                     "!bit tracks",
+		`a -> b [label="1-0/1"] b -> a [label="--1/0"]`:                   "!bit tracks",
+		`a -> b [label="SYN|ACK/x"] a -> a [label="SYN/y"]`:               "mealy >a; a SYN|ACK→x b; a SYN→y a",
+		`a -> b [label="x/0"] a -> a [label="else/1"]
+			b -> a [label="x, y / 0"]`: "mealy >a; a x→0 b; a y→1 a; b x→0 a; b y→0 a",
 	} {
 		checkOutcome(t, "digraph {"+source+"}", formats.ReadOptions{}, want)
 	}
@@ -182,12 +189,14 @@ func TestRareSpellingsOfEpsilonAreDoubtedInAnNFA(t *testing.T) {
 	for _, label := range []string{"Ø", "^", "-1", "()", "vide", "e"} {
 		source := fmt.Sprintf(`digraph { a -> {b c} [label="%s"] b -> c [label=d] c [peripheries=2] }`, label)
 		checkOutcome(t, source, formats.ReadOptions{Determinize: true}, "!--epsilon")
-		checkOutcome(t, source, formats.ReadOptions{Determinize: true, Epsilon: label}, "dfa >0 (0) (1); 0 d 1; 1 d 2; 2 d 2")
+		named := formats.ReadOptions{Determinize: true, Epsilon: label}
+		checkOutcome(t, source, named, "dfa >0 (0) (1); 0 d 1; 1 d 2; 2 d 2")
 	}
 }
 
 func TestLearnedModelsKeepOddNames(t *testing.T) {
-	for _, name := range []string{"SYN|ACK", "x|y", "!a", "tau", "else", "go [ok]", "{a}", "'a'", "*", "1-3", "all but a"} {
+	names := []string{"SYN|ACK", "x|y", "!a", "tau", "else", "go [ok]", "{a}", "'a'", "*", "1-3", "all but a"}
+	for _, name := range names {
 		const format = `digraph { __start0 -> p  p [peripheries=2]  p -> p [label="%s"]  p -> p [label=a] }`
 		checkOutcome(t, fmt.Sprintf(format, name), formats.ReadOptions{}, "dfa >p (p); p "+name+" p; p a p")
 	}
@@ -226,7 +235,12 @@ func TestTheGraphsNameIsEvidence(t *testing.T) {
 		{name: "MONA_DFA", label: `0\n1`, want: "!--separator none"},
 		{name: "MONA_DFA", label: "a", want: "!guards"},
 		{name: "MONA_DFA", label: "1", want: "dfa >p (q); p 1 q"},
-		{name: "MONA_DFA", label: `0\n1`, options: formats.ReadOptions{Separator: "none"}, want: "dfa >p (q); p 0\n1 q"},
+		{
+			name:    "MONA_DFA",
+			label:   `0\n1`,
+			options: formats.ReadOptions{Separator: "none"},
+			want:    "dfa >p (q); p 0\n1 q",
+		},
 		{name: "NFA", label: "e", want: "!--epsilon"},
 		{name: "NFA", label: "e", options: formats.ReadOptions{Epsilon: "none"}, want: "dfa >p (q); p e q"},
 	} {
@@ -249,11 +263,36 @@ func TestTheFlagThatARefusalNamesSettlesIt(t *testing.T) {
 		before, after formats.ReadOptions
 		want          string
 	}{
-		{source: `a -> b [label=x]`, flag: "--accepting", after: formats.ReadOptions{Accepting: []string{"b"}}, want: "dfa >a (b); a x b"},
-		{source: `a -> b [label=x]`, flag: "--accepting", after: formats.ReadOptions{Accepting: []string{"ALL"}}, want: "dfa >a (a) (b); a x b"},
-		{source: `a -> b [label=x]`, flag: "--accepting", after: formats.ReadOptions{Accepting: []string{"none"}}, want: "dfa >a; a x b"},
-		{source: `a -> b [label=x]`, flag: "--accepting", after: formats.ReadOptions{Accepting: []string{"c"}}, want: "!not the node id"},
-		{source: `a [label=on] a -> a [label=x]`, flag: "--accepting", after: formats.ReadOptions{Accepting: []string{"a"}}, want: "dfa >a (a); a x a"},
+		{
+			source: `a -> b [label=x]`,
+			flag:   "--accepting",
+			after:  formats.ReadOptions{Accepting: []string{"b"}},
+			want:   "dfa >a (b); a x b",
+		},
+		{
+			source: `a -> b [label=x]`,
+			flag:   "--accepting",
+			after:  formats.ReadOptions{Accepting: []string{"ALL"}},
+			want:   "dfa >a (a) (b); a x b",
+		},
+		{
+			source: `a -> b [label=x]`,
+			flag:   "--accepting",
+			after:  formats.ReadOptions{Accepting: []string{"none"}},
+			want:   "dfa >a; a x b",
+		},
+		{
+			source: `a -> b [label=x]`,
+			flag:   "--accepting",
+			after:  formats.ReadOptions{Accepting: []string{"c"}},
+			want:   "!not the node id",
+		},
+		{
+			source: `a [label=on] a -> a [label=x]`,
+			flag:   "--accepting",
+			after:  formats.ReadOptions{Accepting: []string{"a"}},
+			want:   "dfa >a (a); a x a",
+		},
 		{
 			source: `a -> b [label=x] a -> a [label="*"] b -> b [label=y] b [peripheries=2]`, flag: "--wildcard",
 			after: formats.ReadOptions{Wildcard: "*"}, want: "dfa >a (b); a x b; a y a; b y b",
@@ -267,8 +306,9 @@ func TestTheFlagThatARefusalNamesSettlesIt(t *testing.T) {
 			after: formats.ReadOptions{Separator: "|"}, want: "dfa >a (b); a go b; a stop b",
 		},
 		{
-			source: `a -> b [label=e] b -> b [label=x] b [peripheries=2]`, flag: "--epsilon", before: formats.ReadOptions{Determinize: true},
-			after: formats.ReadOptions{Determinize: true, Epsilon: "e"}, want: "dfa >0 (0) (1); 0 x 1; 1 x 1",
+			source: `a -> b [label=e] b -> b [label=x] b [peripheries=2]`, flag: "--epsilon",
+			before: formats.ReadOptions{Determinize: true},
+			after:  formats.ReadOptions{Determinize: true, Epsilon: "e"}, want: "dfa >0 (0) (1); 0 x 1; 1 x 1",
 		},
 		{
 			source: `a [peripheries=2] a -> b [label=x]`, flag: "--start",
@@ -302,8 +342,8 @@ func TestTheFlagThatARefusalNamesSettlesIt(t *testing.T) {
 
 func jflap(kind, transitions string) string {
 	return `<?xml version="1.0" encoding="ISO-8859-1"?><structure>&#13;<type>` + kind + `</type><automaton>
-		<state id="7" name="p"><initial/><output>x</output></state> <state id="3" name="q"><final/><output>y</output></state>
-		` + transitions + `</automaton></structure>`
+		<state id="7" name="p"><initial/><output>x</output></state>
+		<state id="3" name="q"><final/><output>y</output></state>` + transitions + `</automaton></structure>`
 }
 
 func fromPToQ(read, more string) string {
@@ -319,11 +359,18 @@ func TestJFLAP(t *testing.T) {
 		{source: jflap("fa", fromPToQ("&lt;", "")+fromPToQ("[0-1]", "")), want: "dfa >p (q); p < q; p 0 q; p 1 q"},
 		{source: jflap("moore", fromPToQ("a", "<transout>y</transout>")), want: "moore >p (px) (qy); p a q"},
 		{source: jflap("mealy", fromPToQ("a", "<transout>01</transout>")), want: "mealy >p; p a→01 q"},
-		{source: `<structure><type>fa</type><state id="0"><initial/><final/></state></structure>`, want: "dfa >q0 (q0)"},
+		{
+			source: `<structure><type>fa</type><state id="0"><initial/><final/></state></structure>`,
+			want:   "dfa >q0 (q0)",
+		},
 		{source: jflap("fa", fromPToQ("", "")), want: "!--determinize"},
 		{source: jflap("fa", fromPToQ("ab", "")), want: "!line 3"},
 		{jflap("fa", fromPToQ("ab", "")), formats.ReadOptions{Literal: true}, "dfa >p (q); p ab q"},
-		{jflap("fa", fromPToQ("aa", "")), formats.ReadOptions{Determinize: true}, "dfa >p (q); p a p (step 2); p (step 2) a q"},
+		{
+			jflap("fa", fromPToQ("aa", "")),
+			formats.ReadOptions{Determinize: true},
+			"dfa >p (q); p a p (step 2); p (step 2) a q",
+		},
 		{source: jflap("fa", fromPToQ("a,b", "")), want: "!--separator"},
 		{jflap("fa", fromPToQ("a, b", "")), formats.ReadOptions{Separator: ","}, "dfa >p (q); p a q; p b q"},
 		{jflap("fa", fromPToQ("a+b", "")), formats.ReadOptions{Determinize: true}, "!--separator"},

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/nerode/nerode/automata"
@@ -105,12 +106,12 @@ func (r *jflapReader) setKind(name string) error {
 }
 
 func (r *jflapReader) addStates(states []jflapState) error {
-	bearers := map[string]int{}
+	statesNamed := map[string]int{}
 	for _, s := range states {
-		bearers[s.Name]++
+		statesNamed[s.Name]++
 	}
 	// JFLAP lets states share a name, or have none. They then all go by their ids.
-	areNamed := len(bearers) == len(states) && bearers[""] == 0
+	areNamed := len(statesNamed) == len(states) && statesNamed[""] == 0
 	for q, s := range states {
 		id := strings.TrimSpace(s.ID)
 		if _, isTaken := r.stateOf[id]; isTaken || id == "" {
@@ -155,27 +156,33 @@ func (r *jflapReader) addTransition(t jflapTransition) error {
 		output = *t.Output
 	}
 	if r.kind == automata.Moore && t.Output != nil && output != r.outputs[to] {
-		return fmt.Errorf("the transition gives %q the output %.40q, and the state itself has %.40q", r.names[to], output, r.outputs[to])
+		const format = "the transition gives %q the output %.40q, and the state itself has %.40q"
+		return fmt.Errorf(format, r.names[to], output, r.outputs[to])
 	}
 	words, err := r.wordsOf(t.Read)
 	if err != nil {
 		return err
 	}
 	for _, word := range words {
-		edge := dot.Edge{From: from, To: to, Offset: t.offset}
-		if len(word) == 0 {
-			r.add(edge, automata.None, output)
-		}
-		for i, name := range word {
-			edge.To = to
-			if i < len(word)-1 {
-				edge.To = r.addState(fmt.Sprintf("%s (step %d)", r.names[from], len(r.names)), t.offset)
-			}
-			r.add(edge, r.symbol(name), output)
-			edge.From = edge.To
-		}
+		r.addPath(dot.Edge{From: from, To: to, Offset: t.offset}, word, output)
 	}
 	return checkTable(len(r.moves), 1)
+}
+
+// addPath adds the moves that spell a word along an edge, with a new state between each two.
+func (r *jflapReader) addPath(edge dot.Edge, word []string, output string) {
+	if len(word) == 0 {
+		r.add(edge, automata.None, output)
+	}
+	part := edge
+	for i, name := range word {
+		part.To = edge.To
+		if i < len(word)-1 {
+			part.To = r.addState(fmt.Sprintf("%s (step %d)", r.names[edge.From], len(r.names)), edge.Offset)
+		}
+		r.add(part, r.symbol(name), output)
+		part.From = part.To
+	}
 }
 
 var (
@@ -192,33 +199,39 @@ func (r *jflapReader) wordsOf(text string) (words [][]string, err error) {
 		inputs = splitSymbols(text, r.Separator)
 	}
 	for _, input := range inputs {
-		ends := jflapRange.FindStringSubmatch(input)
-		switch {
-		case input == "" || input == r.Epsilon && r.Epsilon != NoEpsilon:
-			words = append(words, nil)
-		case r.Literal:
-			words = append(words, []string{input})
-		case r.Epsilon == "" && epsilonPattern.MatchString(input):
-			return nil, fmt.Errorf("JFLAP takes %.40q for text, but it may be meant as an empty move: say so with --epsilon, or pass --literal", input)
-		case isCharacter(input):
-			words = append(words, []string{input})
-		case ends != nil:
-			characters, isClear := charactersFrom(firstRune(ends[1]), firstRune(ends[2]))
-			if !isClear {
-				return nil, fmt.Errorf("the range %q is unclear, or has over %d symbols", input, maxRange)
-			}
-			for _, c := range characters {
-				words = append(words, []string{c})
-			}
-		case r.Separator == "" && jflapList.MatchString(input):
-			const advice = "give what divides symbols with --separator, or pass --separator none"
-			return nil, fmt.Errorf("JFLAP takes %.40q for one text, but it may be meant as a list: %s", input, advice)
-		case r.Determinize && r.kind == automata.DFA:
-			words = append(words, strings.Split(input, ""))
-		default:
-			const advice = "--literal makes it one symbol, and in a finite automaton --determinize reads it as JFLAP does"
-			return nil, fmt.Errorf("JFLAP takes %.40q for several symbols in a row: %s", input, advice)
+		more, err := r.wordsOfInput(input)
+		if err != nil {
+			return nil, err
 		}
+		words = append(words, more...)
 	}
 	return words, nil
+}
+
+func (r *jflapReader) wordsOfInput(input string) ([][]string, error) {
+	ends := jflapRange.FindStringSubmatch(input)
+	switch {
+	case r.isEmptyMove(input):
+		return [][]string{nil}, nil
+	case r.Literal:
+		return [][]string{{input}}, nil
+	case r.Epsilon == "" && epsilonPattern.MatchString(input):
+		const advice = "say so with --epsilon, or pass --literal"
+		return nil, fmt.Errorf("JFLAP takes %.40q for text, but it may be meant as an empty move: %s", input, advice)
+	case isCharacter(input):
+		return [][]string{{input}}, nil
+	case ends != nil:
+		characters, isClear := charactersFrom(firstRune(ends[1]), firstRune(ends[2]))
+		if !isClear {
+			return nil, fmt.Errorf("the range %q is unclear, or has over %d symbols", input, maxRange)
+		}
+		return slices.Collect(slices.Chunk(characters, 1)), nil
+	case r.Separator == "" && jflapList.MatchString(input):
+		const advice = "give what divides symbols with --separator, or pass --separator none"
+		return nil, fmt.Errorf("JFLAP takes %.40q for one text, but it may be meant as a list: %s", input, advice)
+	case r.Determinize && r.kind == automata.DFA:
+		return [][]string{strings.Split(input, "")}, nil
+	}
+	const advice = "--literal makes it one symbol, and in a finite automaton --determinize reads it as JFLAP does"
+	return nil, fmt.Errorf("JFLAP takes %.40q for several symbols in a row: %s", input, advice)
 }

@@ -15,23 +15,28 @@ import (
 )
 
 var documents = []string{
-	`"kind": "dfa", "alphabet": ["a"], "states": ["p", "q"], "start": 0, "transitions": [[1], [null]], "accepting": [1]`,
+	`"kind": "dfa", "alphabet": ["a"], "states": ["p", "q"],
+		"start": 0, "transitions": [[1], [null]], "accepting": [1]`,
 	`"kind": "moore", "alphabet": ["a", "b"], "start": 0, "transitions": [[0, 0]], "outputs": ["x"]`,
 	`"kind": "mealy", "alphabet": ["a", "b"], "start": 0, "transitions": [[0, null]], "outputs": [["x", null]]`,
 	`"kind": "mealy", "alphabet": [], "start": 0, "transitions": [[]], "outputs": [[]]`,
 	`"kind": "semiautomaton", "alphabet": ["a"], "transitions": [[0]]`,
-	`"kind": "multiplicity", "alphabet": ["a"], "field": "Q", "initial": [1], "matrices": {"a": [["1/2"]]}, "final": [1]`,
-	`"kind": "multiplicity", "alphabet": ["a"], "field": "R", "initial": [1], "matrices": {"a": [[0.5]]}, "final": ["1/3"]`,
+	`"kind": "multiplicity", "alphabet": ["a"], "field": "Q",
+		"initial": [1], "matrices": {"a": [["1/2"]]}, "final": [1]`,
+	`"kind": "multiplicity", "alphabet": ["a"], "field": "R",
+		"initial": [1], "matrices": {"a": [[0.5]]}, "final": ["1/3"]`,
 	`"kind": "multiplicity", "alphabet": ["a"], "field": "GF(3)", "initial": [], "matrices": {"a": []}, "final": []`,
 }
 
 var (
 	strayKeys   = strings.Fields("states start transitions accepting outputs field initial matrices final Kind note")
-	strayValues = strings.Fields(`null true 0 1 1.0 10e-1 -0 -1 0.5 1.00000000000000000001 "" "a" "1" [] [0] [null] [[]] {}
-		["a","a"] "dfa" "DFA" "Moore" "MEALY" "SemiAutomaton" "Multiplicity" "q" "gf(5)" "\u0020Q" "GF(+5)" "NERODE/1"`)
+	strayValues = strings.Fields(`null true 0 1 1.0 10e-1 -0 -1 0.5 1.00000000000000000001 "" "a" "1" []
+		[0] [null] [[]] {} ["a","a"] "dfa" "DFA" "Moore" "MEALY" "SemiAutomaton" "Multiplicity"
+		"q" "gf(5)" "\u0020Q" "GF(+5)" "NERODE/1"`)
 	// These are the faults that the schema's description leaves to the reader.
-	beyondSchema = regexp.MustCompile(`entries, but needs|out of range|is not in the alphabet|but the transition exists|` +
-		`is not a number|outputs: want (a list of )?\d|need as many names|matrices\["a"\]: want a list`)
+	beyondSchema = regexp.MustCompile(`entries, but needs|out of range|is not in the alphabet|` +
+		`but the transition exists|is not a number|outputs: want (a list of )?\d|` +
+		`need as many names|matrices\["a"\]: want a list`)
 )
 
 // mutations returns each value that differs from a JSON value in one place.

@@ -40,6 +40,11 @@ const (
 	NoStates    = "none" // none does
 )
 
+// isEmptyMove reports whether an input is an empty move whatever else the file has.
+func (o ReadOptions) isEmptyMove(input string) bool {
+	return input == "" || input == o.Epsilon && o.Epsilon != NoEpsilon
+}
+
 func (o ReadOptions) note(text string) {
 	if o.Note != nil {
 		o.Note(text)

@@ -50,9 +50,12 @@ func ReadFile(ctx context.Context, path string, o ReadOptions) (automata.Automat
 
 var (
 	errTooLarge = fmt.Errorf("the input passes the limit of %d MB", maxFileSize>>20)
-	jsonStart   = regexp.MustCompile(`^\s*[{\[]`)
-	xmlStart    = regexp.MustCompile(`^\s*<`)
-	dotStart    = regexp.MustCompile(`^(?i)(\s|(//|#).*\n|/\*(?s:.*?)\*/)*(strict|digraph|graph)\b`)
+	errEmpty    = errors.New("the input is empty")
+	errNotUTF8  = errors.New("this is not UTF-8 text: save the file as UTF-8")
+
+	jsonStart = regexp.MustCompile(`^\s*[{\[]`)
+	xmlStart  = regexp.MustCompile(`^\s*<`)
+	dotStart  = regexp.MustCompile(`^(?i)(\s|(//|#).*\n|/\*(?s:.*?)\*/)*(strict|digraph|graph)\b`)
 )
 
 // decoded reads UTF-8, or UTF-16 with a byte-order mark.
@@ -62,31 +65,12 @@ func decoded(r io.Reader) io.Reader {
 
 // Read reads one automaton in any of the formats, from at most 512 MB. Of a
 // saved case, it reads the target.
-func Read(ctx context.Context, r io.Reader, o ReadOptions) (a automata.Automaton, err error) {
-	var buffer strings.Builder
-	if _, err := io.Copy(&buffer, io.LimitReader(decoded(r), maxFileSize+1)); err != nil {
+func Read(ctx context.Context, r io.Reader, o ReadOptions) (automata.Automaton, error) {
+	source, err := readText(r)
+	if err != nil {
 		return nil, err
 	}
-	source := buffer.String()
-	switch {
-	case len(source) > maxFileSize:
-		return nil, errTooLarge
-	case strings.TrimSpace(source) == "":
-		return nil, errors.New("the input is empty")
-	case !utf8.ValidString(source) || strings.Contains(source, "\x00"):
-		bad := strings.IndexFunc(source, func(r rune) bool { return r == utf8.RuneError || r == 0 })
-		return nil, located(source, bad, errors.New("this is not UTF-8 text: save the file as UTF-8"))
-	case isALMA(source): // first, since its symbols can look like the start of any other format
-		a, err = readALMA(source)
-	case jsonStart.MatchString(source):
-		a, err = readJSONOrCase(source)
-	case dotStart.MatchString(source):
-		a, err = readDOT(ctx, source, o)
-	case xmlStart.MatchString(source):
-		a, err = readJFLAP(ctx, source, o)
-	default:
-		a, err = readALMA(source)
-	}
+	a, err := readByContent(ctx, source, o)
 	if placed, ok := errors.AsType[*dot.Error](err); ok {
 		err = located(source, placed.Offset, err)
 	}
@@ -101,10 +85,46 @@ func Read(ctx context.Context, r io.Reader, o ReadOptions) (a automata.Automaton
 	return a, nil
 }
 
+// readText reads a whole input, which must be text.
+func readText(r io.Reader) (string, error) {
+	var buffer strings.Builder
+	if _, err := io.Copy(&buffer, io.LimitReader(decoded(r), maxFileSize+1)); err != nil {
+		return "", err
+	}
+	source := buffer.String()
+	switch {
+	case len(source) > maxFileSize:
+		return "", errTooLarge
+	case isBlank(source):
+		return "", errEmpty
+	case !utf8.ValidString(source) || isNotText(source):
+		bad := strings.IndexFunc(source, func(r rune) bool { return r == utf8.RuneError || r == 0 })
+		return "", located(source, bad, errNotUTF8)
+	}
+	return source, nil
+}
+
+func readByContent(ctx context.Context, source string, o ReadOptions) (automata.Automaton, error) {
+	switch {
+	case isALMA(source): // first, since its symbols can look like the start of any other format
+		return readALMA(source)
+	case jsonStart.MatchString(source):
+		return readJSONOrCase(source)
+	case dotStart.MatchString(source):
+		return readDOT(ctx, source, o)
+	case xmlStart.MatchString(source):
+		return readJFLAP(ctx, source, o)
+	}
+	return readALMA(source) // which says what is wrong
+}
+
+// located begins an error with the line and the column of an offset.
 func located(source string, offset int, err error) error {
 	before := source[:min(offset, len(source))]
 	line := before[strings.LastIndexByte(before, '\n')+1:]
-	return fmt.Errorf("line %d, column %d: %w", strings.Count(before, "\n")+1, utf8.RuneCountInString(line)+1, err)
+	number := strings.Count(before, "\n") + 1
+	column := utf8.RuneCountInString(line) + 1
+	return fmt.Errorf("line %d, column %d: %w", number, column, err)
 }
 
 func checkTable(states, symbols int) error {

@@ -23,7 +23,8 @@ func summary(a automata.Automaton) string {
 	for q := range m.Size() {
 		for symbol, name := range m.Alphabet().Names() {
 			if to := m.Next(q, symbol); to != automata.None {
-				text += fmt.Sprintf("; %s %s %s", m.Name(q), strings.TrimSuffix(name+"→"+m.EdgeOutput(q, symbol), "→"), m.Name(to))
+				label := strings.TrimSuffix(name+"→"+m.EdgeOutput(q, symbol), "→")
+				text += fmt.Sprintf("; %s %s %s", m.Name(q), label, m.Name(to))
 			}
 		}
 	}
@@ -31,29 +32,53 @@ func summary(a automata.Automaton) string {
 }
 
 var readings = [][2]string{
-	{`digraph { node [shape=doublecircle]; a, b; node [shape=circle]; s [shape=point]; s -> a;
-		{rank=same; a; c}  a -> "b" [label="x, y"; color=red]  b -> c [label=x,] }`, "dfa >a (a) (b); a x b; a y b; b x c"},
-	{`digraph { idle; busy [color="red"]
+	{
+		`digraph { node [shape=doublecircle]; a, b; node [shape=circle]; s [shape=point]; s -> a;
+		{rank=same; a; c}  a -> "b" [label="x, y"; color=red]  b -> c [label=x,] }`,
+		"dfa >a (a) (b); a x b; a y b; b x c",
+	},
+	{
+		`digraph { idle; busy [color="red"]
 		busy -> idle [label=<<table><tr><td>PUT(k,v)</td><td>/</td><td>OK&amp;DONE</td></tr></table>>]
-		idle -> busy [label="GET / err / closed"] }`, "mealy >busy; idle GET→err / closed busy; busy PUT(k,v)→OK&DONE idle"},
+		idle -> busy [label="GET / err / closed"] }`,
+		"mealy >busy; idle GET→err / closed busy; busy PUT(k,v)→OK&DONE idle",
+	},
 	{`DiGraph G { a:n -> b:p:s -> a [label="x" + "y"] {} } // the end`, "dfa >a; a xy b; b xy a"},
-	{"# 1\n/* } */ digraph { edge [label=x] {a b} -> c; subgraph s { edge [label=y] c -> a } c -> c }", "dfa >b; a x c; b x c; c x c; c y a"},
-	{`digraph { subgraph s { node [shape=doublecircle] a } b subgraph s { c } a -> b -> c [label=1] }`, "dfa >a (a) (c); a 1 b; b 1 c"},
+	{
+		"# 1\n/* } */ digraph { edge [label=x] {a b} -> c; subgraph s { edge [label=y] c -> a } c -> c }",
+		"dfa >b; a x c; b x c; c x c; c y a",
+	},
+	{
+		`digraph { subgraph s { node [shape=doublecircle] a } b subgraph s { c } a -> b -> c [label=1] }`,
+		"dfa >a (a) (c); a 1 b; b 1 c",
+	},
 	{`digraph { a -> a [label=0] a -> a [label=1] }`, "dfa >a; a 0 a; a 1 a"},
 	{`strict digraph { a -> a [label=x] a -> a [label=y] }`, "dfa >a; a y a"},
 	{`digraph { a -> b [label=x, dir=back] a -> b [style=invis] }`, "dfa >b; b x a"},
 	{`digraph { node [shape=plaintext] a -> b [label="é\n日本"] b [peripheries=2] }`, "dfa >a (b); a é b; a 日本 b"},
-	{`digraph { a -> a [label="(, ), f(1,2)"] a -> b [label=","] a -> b [label="/"] }`, "dfa >a; a ( a; a ) a; a f(1,2) a; a , b; a / b"},
-	{`digraph { a -> b [label="x/0, y/1"] b -> a [label="x, y/0, 1"] }`, "mealy >a; a x→0 b; a y→1 b; b x→0, 1 a; b y→0, 1 a"},
+	{
+		`digraph { a -> a [label="(, ), f(1,2)"] a -> b [label=","] a -> b [label="/"] }`,
+		"dfa >a; a ( a; a ) a; a f(1,2) a; a , b; a / b",
+	},
+	{
+		`digraph { a -> b [label="x/0, y/1"] b -> a [label="x, y/0, 1"] }`,
+		"mealy >a; a x→0 b; a y→1 b; b x→0, 1 a; b y→0, 1 a",
+	},
 	{`digraph { a -> b [label="GET /a / 200"] b -> a [label="GET /a / "] }`, "mealy >a; a GET /a→200 b; b GET /a a"},
 	{`digraph { a; b [peripheries=2] a -> b [label=<x | y<br/>日 / 本>] }`, "mealy >b; a x→日 / 本 b; a y→日 / 本 b"},
-	{`digraph { a [shape=record, label="{<p> a | x\|y}"] b [label="b / 1"] a -> b [label="&amp;"] }`, "moore >a (ax|y) (b1); a & b"},
+	{
+		`digraph { a [shape=record, label="{<p> a | x\|y}"] b [label="b / 1"] a -> b [label="&amp;"] }`,
+		"moore >a (ax|y) (b1); a & b",
+	},
 }
 
 func TestDOTConventions(t *testing.T) {
+	o := formats.ReadOptions{Accepting: []string{formats.NoStates}}
 	for _, c := range readings {
-		for _, variant := range []string{c[0], "\ufeff" + strings.ReplaceAll(c[0], "\n", "\r\n"), must(unicode.UTF16(unicode.BigEndian, unicode.UseBOM).NewEncoder().String(c[0]))} {
-			a, err := formats.Read(t.Context(), strings.NewReader(variant), formats.ReadOptions{Accepting: []string{formats.NoStates}})
+		fromWindows := "\ufeff" + strings.ReplaceAll(c[0], "\n", "\r\n")
+		inUTF16 := must(unicode.UTF16(unicode.BigEndian, unicode.UseBOM).NewEncoder().String(c[0]))
+		for _, variant := range []string{c[0], fromWindows, inUTF16} {
+			a, err := formats.Read(t.Context(), strings.NewReader(variant), o)
 			if err != nil {
 				t.Fatalf("%s: %v", c[0], err)
 			}
@@ -70,14 +95,45 @@ func TestOptionsSettleAmbiguity(t *testing.T) {
 		options      formats.ReadOptions
 		want         string
 	}{
-		{`digraph { a [label=on] a -> a [label=x] }`, "--kind", formats.ReadOptions{Kind: automata.Moore}, "moore >a (aon); a x a"},
-		{`digraph { a -> a [label="x/y"] a -> a [label=z] }`, "--kind", formats.ReadOptions{Kind: automata.DFA}, "dfa >a; a x/y a; a z a"},
-		{`digraph { a, b [color=red] c a -> b [label="x/y"] }`, "--start", formats.ReadOptions{Start: "b"}, "mealy >b; a x→y b"},
-		{`digraph { a -> a [label="0,0"] a -> b [label="0,1"] }`, "--separator", formats.ReadOptions{Separator: formats.NoSeparator}, "dfa >a; a 0,0 a; a 0,1 b"},
-		{`digraph { a -> a [label=",;x,"] }`, "--separator", formats.ReadOptions{Separator: ";"}, "dfa >a; a , a; a x, a"},
-		{`digraph { a -> b [label=ε] b -> b [label=x] b [peripheries=2] }`, "--determinize", formats.ReadOptions{Determinize: true}, "dfa >0 (0) (1); 0 x 1; 1 x 1"},
+		{
+			`digraph { a [label=on] a -> a [label=x] }`,
+			"--kind",
+			formats.ReadOptions{Kind: automata.Moore},
+			"moore >a (aon); a x a",
+		},
+		{
+			`digraph { a -> a [label="x/y"] a -> a [label=z] }`,
+			"--kind",
+			formats.ReadOptions{Kind: automata.DFA},
+			"dfa >a; a x/y a; a z a",
+		},
+		{
+			`digraph { a, b [color=red] c a -> b [label="x/y"] }`,
+			"--start",
+			formats.ReadOptions{Start: "b"},
+			"mealy >b; a x→y b",
+		},
+		{
+			`digraph { a -> a [label="0,0"] a -> b [label="0,1"] }`,
+			"--separator",
+			formats.ReadOptions{Separator: formats.NoSeparator},
+			"dfa >a; a 0,0 a; a 0,1 b",
+		},
+		{
+			`digraph { a -> a [label=",;x,"] }`,
+			"--separator",
+			formats.ReadOptions{Separator: ";"},
+			"dfa >a; a , a; a x, a",
+		},
+		{
+			`digraph { a -> b [label=ε] b -> b [label=x] b [peripheries=2] }`,
+			"--determinize",
+			formats.ReadOptions{Determinize: true},
+			"dfa >0 (0) (1); 0 x 1; 1 x 1",
+		},
 	} {
-		if _, err := formats.Read(t.Context(), strings.NewReader(c.source), formats.ReadOptions{}); err == nil || !strings.Contains(err.Error(), c.flag) {
+		_, err := formats.Read(t.Context(), strings.NewReader(c.source), formats.ReadOptions{})
+		if err == nil || !strings.Contains(err.Error(), c.flag) {
 			t.Errorf("%s: got the error %v, want one that names %s", c.source, err, c.flag)
 		}
 		c.options.Accepting = []string{formats.NoStates}
@@ -131,7 +187,8 @@ var refusals = [][2]string{
 
 func TestBadInputNamesPlaceAndCause(t *testing.T) {
 	for _, c := range refusals {
-		if _, err := formats.Read(t.Context(), strings.NewReader(c[0]), formats.ReadOptions{}); err == nil || !strings.Contains(err.Error(), c[1]) {
+		_, err := formats.Read(t.Context(), strings.NewReader(c[0]), formats.ReadOptions{})
+		if err == nil || !strings.Contains(err.Error(), c[1]) {
 			t.Errorf("%.80s\n got %v\nwant %s", c[0], err, c[1])
 		}
 	}

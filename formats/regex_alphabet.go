@@ -18,7 +18,7 @@ import (
 // standing for "any other". It lets in every range of bytes, and no negated class.
 const maxNamedClass = 256
 
-// A characters is a set of them.
+// characters is a set of characters.
 type characters map[rune]bool
 
 func charactersOf(names ...string) characters {
@@ -182,7 +182,7 @@ func (v *vocabulary) lacking(ctx context.Context, tree *syntax.Regexp, symbols [
 			needed[example(class)] = true
 		}
 	}
-	if slices.ContainsFunc(symbols, func(name string) bool { return utf8.RuneCountInString(name) > 1 }) {
+	if slices.ContainsFunc(symbols, hasSeveralCharacters) {
 		text, err := unspellable(ctx, tree, slices.Concat(symbols, needed.symbols()))
 		if err != nil {
 			return nil, err

@@ -38,11 +38,11 @@ func regexDFA(ctx context.Context, tree *syntax.Regexp, alphabet automata.Alphab
 		return nil, err
 	}
 	m := &matcher{Prog: program, visited: make([]int, len(program.Inst))}
-	leaders, groupOf, err := m.groups(ctx, alphabet)
+	representatives, groupOf, err := m.groups(ctx, alphabet)
 	if err != nil {
 		return nil, err
 	}
-	subsets, err := m.subsets(ctx, leaders)
+	subsets, err := m.subsets(ctx, representatives)
 	if err != nil {
 		return nil, err
 	}
@@ -73,9 +73,13 @@ func (m *matcher) checkLimit(ctx context.Context) error {
 }
 
 // groups returns the name of the first symbol of each group, and the group of each symbol.
-func (m *matcher) groups(ctx context.Context, alphabet automata.Alphabet) (leaders []string, groupOf []int, err error) {
+func (m *matcher) groups(ctx context.Context, alphabet automata.Alphabet) ([]string, []int, error) {
+	var (
+		representatives []string
+		groupOf         []int
+		key             []byte
+	)
 	numbers := map[string]int{}
-	var key []byte
 	for _, name := range alphabet.Names() {
 		key = key[:0]
 		for _, r := range name {
@@ -93,13 +97,13 @@ func (m *matcher) groups(ctx context.Context, alphabet automata.Alphabet) (leade
 		}
 		group, known := numbers[string(key)]
 		if !known {
-			group = len(leaders)
+			group = len(representatives)
 			numbers[string(key)] = group
-			leaders = append(leaders, name)
+			representatives = append(representatives, name)
 		}
 		groupOf = append(groupOf, group)
 	}
-	return leaders, groupOf, nil
+	return representatives, groupOf, nil
 }
 
 // subsets is the subset construction over the symbols with these names.

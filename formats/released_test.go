@@ -91,7 +91,8 @@ func TestReleasedSamplesOpenWhole(t *testing.T) {
 					return err
 				}
 				if want := m.Name(m.Reach(m.Start(), w)); len(w) != length || e.State != want {
-					t.Errorf("line %d: %q reaches %q, want %d symbols that reach %q", e.Line, e.Word, e.State, length, want)
+					t.Errorf("line %d: %q reaches %q, want %d symbols that reach %q",
+						e.Line, e.Word, e.State, length, want)
 				}
 				return nil
 			})

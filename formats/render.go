@@ -62,7 +62,8 @@ func Render(ctx context.Context, out io.Writer, a automata.Automaton, image Imag
 func (p *picture) checkSize() error {
 	const advice = "write it as DOT or JSON, or draw it minimised"
 	if states := p.figure.Size(); states > maxDrawnStates {
-		return fmt.Errorf("a picture is limited to %d states, and the automaton has %d: %s", maxDrawnStates, states, advice)
+		const format = "a picture is limited to %d states, and the automaton has %d: %s"
+		return fmt.Errorf(format, maxDrawnStates, states, advice)
 	}
 	edges := 0
 	for q := range p.figure.Size() {

@@ -143,7 +143,8 @@ func TestPicturesPastTheLimitsAreRefused(t *testing.T) {
 
 func TestParallelEdgesCountOnceTowardsTheLimit(t *testing.T) {
 	needGraphviz(t)
-	if err := formats.Render(t.Context(), io.Discard, randomDFA(3, 10_000), formats.SVG, formats.DOTOptions{}); err != nil {
+	err := formats.Render(t.Context(), io.Discard, randomDFA(3, 10_000), formats.SVG, formats.DOTOptions{})
+	if err != nil {
 		t.Error(err)
 	}
 }
@@ -175,7 +176,8 @@ func BenchmarkRender(b *testing.B) {
 		for _, image := range []formats.Image{formats.SVG, formats.PNG} {
 			b.Run(c.name+"/"+string(image), func(b *testing.B) {
 				for b.Loop() {
-					if err := formats.Render(b.Context(), io.Discard, c.machine, image, formats.DOTOptions{}); err != nil {
+					err := formats.Render(b.Context(), io.Discard, c.machine, image, formats.DOTOptions{})
+					if err != nil {
 						b.Fatal(err)
 					}
 				}

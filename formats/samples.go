@@ -1,7 +1,6 @@
 package formats
 
 import (
-	"bufio"
 	"bytes"
 	"context"
 	"errors"
@@ -83,22 +82,11 @@ type cell struct {
 // preview is how much of a file decides its format. It also limits the length of a line.
 const preview = 1 << 20
 
-var errNotUTF8 = errors.New("this is not UTF-8 text: save the file as UTF-8")
-
 // NewSampleReader finds the format and the kind of a sample from its first megabyte.
 func NewSampleReader(r io.Reader, o SampleOptions) (*SampleReader, error) {
-	in := bufio.NewReaderSize(decoded(r), preview)
-	head, err := in.Peek(preview)
-	if err != nil && !errors.Is(err, io.EOF) {
+	head, lines, err := peekLines(r)
+	if err != nil {
 		return nil, err
-	}
-	lines := &lineReader{Reader: in, bareCR: !bytes.Contains(head, []byte("\n"))}
-	head = lines.endLines(bytes.Clone(head))
-	if len(head) == preview {
-		head = head[:bytes.LastIndexByte(head, '\n')+1]
-		if len(head) == 0 {
-			return nil, errLongLine
-		}
 	}
 	s := &SampleReader{in: lines, options: o}
 	s.layout, err = findLayout(string(head), o)
@@ -128,7 +116,7 @@ func findLayout(head string, o SampleOptions) (fileLayout, error) {
 	lines := firstLines(head)
 	switch {
 	case len(lines) == 0:
-		return fileLayout{}, errors.New("the input is empty")
+		return fileLayout{}, errEmpty
 	case isNotText(head):
 		return fileLayout{}, errors.New("this is not text: save a spreadsheet as CSV in UTF-8")
 	case jsonLinesStart.MatchString(head):
@@ -144,7 +132,7 @@ func findLayout(head string, o SampleOptions) (fileLayout, error) {
 	if l, found := findCompetitionLayout(lines, o); found {
 		return l, nil
 	}
-	if above := slices.IndexFunc(lines[:min(len(lines), maxTitleLines)], isWordHeader); above >= 0 {
+	if above := slices.IndexFunc(titleLines(lines), isWordHeader); above >= 0 {
 		return lineLayout(above+1, noRole, parseWordAlone), nil
 	}
 	if sheet, found := findSheet(head); found && string(sheet.separator) != o.Separator {

@@ -58,7 +58,7 @@ func findCompetitionLayout(lines []string, o SampleOptions) (l fileLayout, found
 	body := lines[1:]
 	labelled := countFunc(body, lineParser(parseAbbadingo).fits)
 	alone := countFunc(body, lineParser(parsePautomac).fits)
-	if 2*max(labelled, alone) < len(body) {
+	if 2*max(labelled, alone) < len(body) { // neither fits half of the lines
 		return fileLayout{}, false
 	}
 	parse := lineParser(parseAbbadingo)
@@ -171,7 +171,7 @@ func isWordHeader(line string) bool {
 
 // findPlainLayout settles a file with a word on each line, and perhaps a label before or after a space.
 func findPlainLayout(lines []string) fileLayout {
-	header := 1 + slices.IndexFunc(lines[:min(len(lines), maxTitleLines)], func(line string) bool {
+	header := 1 + slices.IndexFunc(titleLines(lines), func(line string) bool {
 		names := strings.Fields(line)
 		return len(names) == 2 && namedColumns(names, SampleOptions{}).areBothKnown()
 	})
@@ -186,7 +186,10 @@ func findPlainLayout(lines []string) fileLayout {
 	if header > 0 {
 		names := strings.Fields(lines[header-1])
 		c := namedColumns(names, SampleOptions{})
-		return lineLayout(header, c.role, []lineParser{parseLabelFirst, parseLabelLast}[c.value])
+		if c.value < c.word {
+			return lineLayout(header, c.role, parseLabelFirst)
+		}
+		return lineLayout(header, c.role, parseLabelLast)
 	}
 	return lineLayout(0, noRole, parseWordAlone)
 }
@@ -194,17 +197,19 @@ func findPlainLayout(lines []string) fileLayout {
 // hasLabels reports whether every line has a label in one place, which is not just another symbol.
 func hasLabels(lines []string, parse lineParser) bool {
 	var (
-		r                       record
-		spaced, labelLike, some bool
+		r                record
+		isSpaced         bool // some word has spaces between its symbols
+		hasLabelAsSymbol bool
+		hasOtherSymbol   bool // some word begins with a symbol that is no label
 	)
 	for _, line := range lines {
 		if parse(line, &r) != nil || !isLabel(r.value.text) {
 			return false
 		}
 		symbols := strings.Fields(r.word.text)
-		spaced = spaced || len(symbols) > 1
-		labelLike = labelLike || slices.ContainsFunc(symbols, isLabel)
-		some = some || len(symbols) > 0 && !isLabel(symbols[0])
+		isSpaced = isSpaced || len(symbols) > 1
+		hasLabelAsSymbol = hasLabelAsSymbol || slices.ContainsFunc(symbols, isLabel)
+		hasOtherSymbol = hasOtherSymbol || len(symbols) > 0 && !isLabel(symbols[0])
 	}
-	return some && !(spaced && labelLike)
+	return hasOtherSymbol && !(isSpaced && hasLabelAsSymbol)
 }

@@ -28,7 +28,7 @@ func findSheet(head string) (best sheet, found bool) {
 	for _, separator := range cellSeparators {
 		s := readSheet(head, separator)
 		full := countFunc(s.rows, s.isFull)
-		if s.width > 1 && 2*full > len(s.rows) && full > bestRows {
+		if s.width > 1 && mostPass(s.rows, s.isFull) && full > bestRows {
 			best = s
 			bestRows = full
 		}
@@ -146,9 +146,9 @@ func (s sheet) hasHeader(top sheetRow) bool {
 
 // isOneOfTheLabels tells the label "accept" in a column of such labels from the name of a column.
 func isOneOfTheLabels(text string, column []string) bool {
+	opposites := []string{"reject", "rejected", "rejecting", "invalid", "negative"}
 	return isLabel(text) && slices.ContainsFunc(column, func(label string) bool {
-		isOpposite := slices.Contains([]string{"reject", "rejected", "rejecting", "invalid", "negative"}, plainName(label))
-		return isOpposite || strings.EqualFold(label, text)
+		return slices.Contains(opposites, plainName(label)) || strings.EqualFold(label, text)
 	})
 }
 
@@ -177,7 +177,7 @@ func (s sheet) guessColumns(t *sampleTable, o SampleOptions) bool {
 	switch {
 	case t.value != automata.None && len(open) == 1:
 		t.word = open[0]
-	case t.word != automata.None && (len(open) == 0 || o.Kind == automata.Multiplicity):
+	case t.word != automata.None && (len(open) == 0 || o.Kind == automata.Multiplicity): // words alone
 	case t.word != automata.None && len(labelled) == 1:
 		t.columns = columns{t.word, labelled[0], unnamedRole}
 	case t.word != automata.None && len(open) == 1 && o.Kind != 0:

@@ -19,9 +19,6 @@ var (
 	graphStart     = regexp.MustCompile(`^\s*digraph\b[^{,;]*\{`)
 )
 
-// isNotText tells workbooks, archives and UTF-16 without a byte-order mark.
-func isNotText(head string) bool { return strings.Contains(head, "\x00") }
-
 // A lineReader limits the length of lines. It also ends them at a bare carriage
 // return, as spreadsheets on a Mac can, if the file has no other line breaks.
 type lineReader struct {
@@ -62,7 +59,7 @@ func (r interruptibleReader) Read(p []byte) (int, error) {
 	return r.Reader.Read(p)
 }
 
-// streamBuffer is large enough that calls to read cost little beside the parsing.
+// streamBuffer is large enough that system calls cost little beside the parsing or the formatting.
 const streamBuffer = 1 << 16
 
 // eachLine passes on the lines that are not blank, trimmed. Complete says whether a line break follows.
@@ -107,20 +104,21 @@ func firstLines(head string) (lines []string) {
 	return lines
 }
 
-func countFunc[T any](items []T, test func(T) bool) (n int) {
-	for _, item := range items {
-		if test(item) {
-			n++
-		}
+// peekLines returns the whole lines in the preview of an input, and a reader of all of it.
+func peekLines(r io.Reader) (head []byte, all *lineReader, err error) {
+	in := bufio.NewReaderSize(decoded(r), preview)
+	head, err = in.Peek(preview)
+	if err != nil && !errors.Is(err, io.EOF) {
+		return nil, nil, err
 	}
-	return n
-}
-
-// mostPass reports whether more than half of the items pass. A format is chosen by most lines, so
-// that a faulty line gets an error and does not change how the others are read.
-func mostPass[T any](items []T, test func(T) bool) bool { return 2*countFunc(items, test) > len(items) }
-
-// allPass reports whether there are items, and all pass.
-func allPass[T any](items []T, test func(T) bool) bool {
-	return len(items) > 0 && countFunc(items, test) == len(items)
+	all = &lineReader{Reader: in, bareCR: !bytes.Contains(head, []byte("\n"))}
+	head = all.endLines(bytes.Clone(head))
+	if len(head) < preview {
+		return head, all, nil
+	}
+	lastBreak := bytes.LastIndexByte(head, '\n')
+	if lastBreak < 0 {
+		return nil, nil, errLongLine
+	}
+	return head[:lastBreak+1], all, nil
 }

@@ -27,6 +27,8 @@ const cellSeparators = "\t;,|"
 // maxTitleLines is how far down a header is looked for.
 const maxTitleLines = 100
 
+func titleLines(lines []string) []string { return lines[:min(len(lines), maxTitleLines)] }
+
 func newTableReader(r io.Reader, separator rune) *csv.Reader {
 	table := csv.NewReader(r)
 	table.Comma = separator
@@ -47,7 +49,8 @@ func findNamedTable(head string, o SampleOptions) (t sampleTable, found bool) {
 			names, _ := newTableReader(strings.NewReader(line), separator).Read()
 			if c := namedColumns(names, o); c.areBothKnown() {
 				c.noteRivals(names, o)
-				return sampleTable{columns: c, separator: separator, above: number, header: names, width: len(names)}, true
+				t = sampleTable{columns: c, separator: separator, above: number, header: names, width: len(names)}
+				return t, true
 			}
 		}
 	}

@@ -92,11 +92,19 @@ var sampleFiles = []sampleCase{
 	{source: `{"input":"","accepted":true}` + "\n" + `{"input":"ab","accepted":false,"x":{}}` + "\n" +
 		`{"input":"b","accepted":"+"}`, want: labelsRead},
 	{source: "3 2\n1 0\n0 2 0 1\n1 1 1\n", want: bitsRead},
-	{source: "9 2:0\r\n1 0\r\n-1 1 0\r\n0 2 0 1\r\n1 1 1\r\n", want: bitsRead, note: "counts 9 words, and the file has 4"},
+	{
+		source: "9 2:0\r\n1 0\r\n-1 1 0\r\n0 2 0 1\r\n1 1 1\r\n",
+		want:   bitsRead,
+		note:   "counts 9 words, and the file has 4",
+	},
 	{source: "1 0\n0 2 0 1\n1 1 1\n", want: bitsRead},
 	{source: ",1\n01,0\n1,1\n", want: bitsRead},
 	{source: "word;label\nup,down;1\nup,up;0\nup;1\n", want: "dfa: up+down>true;up+up>false;up>true", note: `took ","`},
-	{source: "word,label\na b,1\n", want: "dfa: a+ +b>true", options: formats.SampleOptions{Separator: formats.NoSeparator}},
+	{
+		source:  "word,label\na b,1\n",
+		want:    "dfa: a+ +b>true",
+		options: formats.SampleOptions{Separator: formats.NoSeparator},
+	},
 	{source: "word,label\nup,1\n", want: "dfa: up>true", options: formats.SampleOptions{Separator: " "}},
 	{source: "word,label\nλ,1\nλx,0\n", want: "dfa: λ>true;λ+x>false"},
 	{source: "word,label\n1e+5,1\n1e,0\n", want: "dfa: 1+e+++5>true;1+e>false"},
@@ -120,7 +128,12 @@ var sampleFiles = []sampleCase{
 	{source: "Exported,today\nMy traces\n\n```\nWord\nε\nab\nb\n```\n", want: aloneRead},
 	{source: "3 2\r\n0\r\n2 a b\r\n1 b\r\n", want: aloneRead},
 	{source: `{"word":""}` + "\n" + `{"word":"ab"}` + "\n" + `{"word":["b"]}`, want: aloneRead},
-	{source: "word,label\n,1\nab,0\nb,1\n", want: aloneRead, note: "words alone", options: kindOf(automata.Multiplicity)},
+	{
+		source:  "word,label\n,1\nab,0\nb,1\n",
+		want:    aloneRead,
+		note:    "words alone",
+		options: kindOf(automata.Multiplicity),
+	},
 	{source: "a,b\nb,b\n", want: "multiplicity: a+b>;b+b>", options: formats.SampleOptions{Separator: ","}},
 	{source: "0 1 1\n1 0\n1\n", want: "multiplicity: 0+1+1>;1+0>;1>"},
 
@@ -173,7 +186,10 @@ var badSampleFiles = []sampleCase{
 	{source: "ab\nb\n", want: "found words alone", options: kindOf(automata.DFA)},
 	{source: `{"word": 1, "state": 1}`, want: "line 1: want an object"},
 	{source: `{"word": "a", "label": 1}` + "\n" + `{"word": "b"}`, want: `line 2: want an object with "label"`},
-	{source: `{"word": "a", "label": 1}` + "\n" + `{"word": "b", "label": 1} x`, want: "line 2: want a whole JSON object"},
+	{
+		source: `{"word": "a", "label": 1}` + "\n" + `{"word": "b", "label": 1} x`,
+		want:   "line 2: want a whole JSON object",
+	},
 	{source: queryLog("dfa", `"a" null`), want: "line 2"},
 	{source: queryLog("dfa"), want: "declares the kind dfa", options: kindOf(automata.Mealy)},
 }

@@ -102,9 +102,11 @@ func findWordsAlone(first []record, words splitter, kind automata.Kind) (valueRe
 		input, output, _ := strings.Cut(symbol, "/")
 		return input != "" && output != ""
 	}
+	hasLongWords := len(symbols) > countFunc(first, hasWord)
+	mayBeMealy := kind == automata.Mealy || kind == 0 && hasLongWords
 	switch {
 	case kind == automata.Multiplicity:
-	case (kind == 0 && len(symbols) > countFunc(first, hasWord) || kind == automata.Mealy) && allPass(symbols, isStep):
+	case mayBeMealy && allPass(symbols, isStep):
 		return valueReader{kind: automata.Mealy, hasSteps: true}, nil
 	case kind != 0:
 		return valueReader{}, fmt.Errorf("found words alone, and the kind %s needs a value for each: "+
@@ -181,7 +183,13 @@ func (c valueColumn) findTraces(kind automata.Kind, values columnRole) (v valueR
 	if values != traceRole && !slices.ContainsFunc(c.rows, func(r valueRow) bool { return r.value.isList }) {
 		return valueReader{}, false, nil
 	}
-	// The words are too short to tell, or the counts are wrong, which reading will report.
+	v, found = c.presumedTraces(kind)
+	return v, found, nil
+}
+
+// presumedTraces reads values that are named or written as traces, and fit neither count. The words
+// are too short to tell, or the counts are wrong, which reading will report.
+func (c valueColumn) presumedTraces(kind automata.Kind) (v valueReader, found bool) {
 	v = valueReader{kind: cmp.Or(kind, automata.Mealy), isTrace: true, outputs: c.spaced}
 	hasStartOutput := func(r valueRow) bool {
 		list, _ := c.spaced.split(r.value)
@@ -196,9 +204,9 @@ func (c valueColumn) findTraces(kind automata.Kind, values columnRole) (v valueR
 	hasOneOutput := func(r valueRow) bool { return !r.value.isList && !hasSpace(r.value.text) }
 	isLong := func(r valueRow) bool { return r.symbols > 1 }
 	if allPass(c.rows, hasOneOutput) && slices.ContainsFunc(c.rows, isLong) {
-		return valueReader{}, false, nil
+		return valueReader{}, false
 	}
-	return v, true, nil
+	return v, true
 }
 
 // fits reports whether most rows have so many more outputs than symbols. Rows that would have one

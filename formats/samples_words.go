@@ -52,7 +52,8 @@ func findSplitter(first []record, o SampleOptions) splitter {
 	}
 	s := splitterFor(texts, o.Separator, known)
 	if s.division == bySeparator && o.Separator == "" {
-		o.note(fmt.Sprintf("took %q to divide the symbols of a word: if it is a symbol, pass --separator none", s.separator))
+		const format = "took %q to divide the symbols of a word: if it is a symbol, pass --separator none"
+		o.note(fmt.Sprintf(format, s.separator))
 	}
 	if s.division == byCharacter && o.Separator == "" {
 		noteNumbers(texts, o)
@@ -71,9 +72,10 @@ func splitterFor(texts []string, separator string, known []string) splitter {
 	}
 	texts = slices.DeleteFunc(slices.Clone(texts), func(text string) bool { return slices.Contains(s.empty, text) })
 	s.exponents = slices.ContainsFunc(texts, func(text string) bool {
-		return strings.ContainsAny(text, "eE") && strings.ContainsAny(text, decimalDigits) && !scientific.MatchString(text)
+		hasEAndDigit := strings.ContainsAny(text, "eE") && strings.ContainsAny(text, decimalDigits)
+		return hasEAndDigit && !scientific.MatchString(text)
 	})
-	isLong := func(symbol string) bool { return utf8.RuneCountInString(symbol) > 1 }
+	hasLongSymbols := slices.ContainsFunc(known, hasSeveralCharacters)
 	hasListMarks := func(text string) bool { return strings.ContainsAny(text, `,'"`) }
 	switch {
 	case separator == NoSeparator:
@@ -84,12 +86,12 @@ func splitterFor(texts []string, separator string, known []string) splitter {
 		s.division = bySeparator
 	case allPass(texts, isBracketed) && slices.ContainsFunc(texts, hasListMarks):
 		s.division = byListInBrackets
-	case slices.Contains(known, " ") && !slices.ContainsFunc(known, isLong):
+	case slices.Contains(known, " ") && !hasLongSymbols:
 		s.division = byAnyCharacter
 	case findSeparator(texts, known) != "":
 		s.division = bySeparator
 		s.separator = findSeparator(texts, known)
-	case slices.ContainsFunc(texts, hasSpace) || slices.ContainsFunc(known, isLong):
+	case slices.ContainsFunc(texts, hasSpace) || hasLongSymbols:
 		s.division = bySpaces
 	}
 	return s
@@ -104,7 +106,9 @@ func hasPart(text, spelling string) bool {
 }
 
 func isBracketed(text string) bool {
-	return len(text) >= 2 && (text[0] == '[' && text[len(text)-1] == ']' || text[0] == '(' && text[len(text)-1] == ')')
+	isList := strings.HasPrefix(text, "[") && strings.HasSuffix(text, "]")
+	isTuple := strings.HasPrefix(text, "(") && strings.HasSuffix(text, ")")
+	return isList || isTuple
 }
 
 // findSeparator returns a mark that most words have, and always between two symbols. A symbol of
@@ -167,7 +171,8 @@ func (s *splitter) split(c cell) (symbols []string, err error) {
 	case text == "" || slices.Contains(s.empty, text):
 		return s.symbols, nil
 	case s.division != byAnyCharacter && text[0] == '#' && slices.Contains(formulaErrors, text):
-		return nil, fmt.Errorf("a spreadsheet has taken a word for a formula, and left %s: format the column as text", text)
+		const format = "a spreadsheet has taken a word for a formula, and left %s: format the column as text"
+		return nil, fmt.Errorf(format, text)
 	}
 	switch s.division {
 	case bySpaces:

@@ -1,7 +1,6 @@
 package formats
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -32,6 +31,7 @@ type sketch struct {
 	moves     []move
 }
 
+// symbol returns the index of a symbol, which it adds if that is new.
 func (s *sketch) symbol(name string) int {
 	a, known := s.index[name]
 	if !known {
@@ -79,40 +79,57 @@ func (s *sketch) build(ctx context.Context, determinize bool) (*automata.Machine
 	return automata.Determinize(ctx, nfa, maxDeterminized)
 }
 
+// machine returns the sketch's machine, or says where it is not deterministic.
 func (s *sketch) machine() (*automata.Machine, error) {
 	alphabet, err := automata.NewAlphabet(s.symbols...)
-	if err = cmp.Or(err, checkTable(len(s.names), len(s.symbols))); err != nil {
+	if err != nil {
+		return nil, err
+	}
+	if err := checkTable(len(s.names), len(s.symbols)); err != nil {
 		return nil, err
 	}
 	if len(s.starts) > 1 {
-		cause := fmt.Sprintf("both %q and %q are starts (--start chooses one)", s.names[s.starts[0]], s.names[s.starts[1]])
+		const format = "both %q and %q are starts (--start chooses one)"
+		cause := fmt.Sprintf(format, s.names[s.starts[0]], s.names[s.starts[1]])
 		return nil, s.nondeterministic(s.offsets[s.starts[1]], cause)
 	}
-	t := automata.Table{Alphabet: alphabet, States: len(s.names), Names: s.names, Start: s.starts[0]}
-	t.Next = slices.Repeat([]int{automata.None}, t.States*alphabet.Len())
-	outputs := s.outputs
-	if s.kind == automata.Mealy {
-		outputs = make([]string, len(t.Next))
+	next, edgeOutputs, err := s.transitions()
+	if err != nil {
+		return nil, err
 	}
-	for _, m := range s.moves {
-		i := m.From*alphabet.Len() + m.Symbol
-		switch {
-		case m.Symbol == automata.None:
-			return nil, s.nondeterministic(m.offset, fmt.Sprintf("state %q has an ε-edge", s.names[m.From]))
-		case t.Next[i] != automata.None && (t.Next[i] != m.To || s.kind == automata.Mealy && outputs[i] != m.output):
-			return nil, s.nondeterministic(m.offset, fmt.Sprintf("state %q has two transitions on %q", s.names[m.From], s.symbols[m.Symbol]))
-		case s.kind == automata.Mealy:
-			outputs[i] = m.output
-		}
-		t.Next[i] = m.To
-	}
+	t := automata.Table{Alphabet: alphabet, States: len(s.names), Names: s.names, Start: s.starts[0], Next: next}
 	switch s.kind {
 	case automata.DFA:
 		return automata.NewDFA(t, s.accepting)
 	case automata.Moore:
-		return automata.NewMoore(t, outputs)
+		return automata.NewMoore(t, s.outputs)
 	case automata.Mealy:
-		return automata.NewMealy(t, outputs)
+		return automata.NewMealy(t, edgeOutputs)
 	}
 	return automata.NewSemiautomaton(t)
+}
+
+// transitions returns the target for each state and symbol, and in a Mealy machine the output.
+func (s *sketch) transitions() (next []int, outputs []string, err error) {
+	next = slices.Repeat([]int{automata.None}, len(s.names)*len(s.symbols))
+	isMealy := s.kind == automata.Mealy
+	if isMealy {
+		outputs = make([]string, len(next))
+	}
+	for _, m := range s.moves {
+		if m.Symbol == automata.None {
+			return nil, nil, s.nondeterministic(m.offset, fmt.Sprintf("state %q has an ε-edge", s.names[m.From]))
+		}
+		i := m.From*len(s.symbols) + m.Symbol
+		differs := next[i] != m.To || isMealy && outputs[i] != m.output
+		if next[i] != automata.None && differs {
+			cause := fmt.Sprintf("state %q has two transitions on %q", s.names[m.From], s.symbols[m.Symbol])
+			return nil, nil, s.nondeterministic(m.offset, cause)
+		}
+		next[i] = m.To
+		if isMealy {
+			outputs[i] = m.output
+		}
+	}
+	return next, outputs, nil
 }

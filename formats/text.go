@@ -20,11 +20,13 @@ func isCharacter(text string) bool {
 	return size > 0 && size == len(text)
 }
 
+func hasSeveralCharacters(text string) bool { return utf8.RuneCountInString(text) > 1 }
+
 func isNonASCIICharacter(text string) bool { return len(text) > 1 && isCharacter(text) }
 
 // isWord reports whether a text is two or more letters.
 func isWord(text string) bool {
-	return text != "" && !isCharacter(text) && strings.TrimFunc(text, unicode.IsLetter) == ""
+	return hasSeveralCharacters(text) && strings.TrimFunc(text, unicode.IsLetter) == ""
 }
 
 func firstRune(text string) rune {
@@ -45,3 +47,24 @@ func hasSpace(text string) bool {
 func isBlank(text string) bool { return strings.TrimSpace(text) == "" }
 
 func isFilled(text string) bool { return !isBlank(text) }
+
+// isNotText tells workbooks, archives and UTF-16 without a byte-order mark.
+func isNotText(head string) bool { return strings.Contains(head, "\x00") }
+
+func countFunc[T any](items []T, test func(T) bool) (n int) {
+	for _, item := range items {
+		if test(item) {
+			n++
+		}
+	}
+	return n
+}
+
+// mostPass reports whether more than half of the items pass. A format is chosen by most lines, so
+// that a faulty line gets an error and does not change how the others are read.
+func mostPass[T any](items []T, test func(T) bool) bool { return 2*countFunc(items, test) > len(items) }
+
+// allPass reports whether there are items, and all pass.
+func allPass[T any](items []T, test func(T) bool) bool {
+	return len(items) > 0 && countFunc(items, test) == len(items)
+}

@@ -96,7 +96,12 @@ func (g realGrid) add(row, column int, text string) error {
 func (g realGrid) automaton(names []string) (automata.Automaton, error) {
 	n := g.dimension
 	rows := func(first, count int) []float64 { return g.entries[first*n:][:count*n] }
-	w := automata.RealWeights{Alphabet: g.alphabet, Names: names, Initial: rows(initialRow, 1), Final: rows(finalRow, 1)}
+	w := automata.RealWeights{
+		Alphabet: g.alphabet,
+		Names:    names,
+		Initial:  rows(initialRow, 1),
+		Final:    rows(finalRow, 1),
+	}
 	for symbol := 0; symbol < g.alphabet.Len() && n > 0; symbol++ {
 		w.Matrices = append(w.Matrices, mat.NewDense(n, n, rows(matrixRow(symbol, 0, n), n)))
 	}
@@ -106,7 +111,9 @@ func (g realGrid) automaton(names []string) (automata.Automaton, error) {
 // parseReal reads a decimal or a fraction as the nearest float64, which must be finite.
 func parseReal(text string) (float64, error) {
 	weight, err := strconv.ParseFloat(strings.TrimSpace(text), 64)
-	if err != nil && !math.IsInf(weight, 0) || strings.ContainsAny(text, "_xX") { // those are Go's own spellings
+	isDecimal := err == nil || math.IsInf(weight, 0)
+	isGoSpelling := strings.ContainsAny(text, "_xX")
+	if !isDecimal || isGoSpelling {
 		exact, err := field.Q().Parse(text)
 		if err != nil {
 			return 0, err

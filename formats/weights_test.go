@@ -38,8 +38,10 @@ func FuzzRealWeight(f *testing.F) {
 			t.Fatal(err)
 		}
 		for _, file := range []string{asJSON(a), dot.String()} {
-			w := must(formats.Read(t.Context(), strings.NewReader(file), formats.ReadOptions{})).(*automata.Real).Weights()
-			if got := []float64{w.Initial[0], w.Matrices[0].At(0, 0), w.Final[0]}; !slices.Equal(got, []float64{x, x, x}) {
+			back := must(formats.Read(t.Context(), strings.NewReader(file), formats.ReadOptions{}))
+			w := back.(*automata.Real).Weights()
+			got := []float64{w.Initial[0], w.Matrices[0].At(0, 0), w.Final[0]}
+			if !slices.Equal(got, []float64{x, x, x}) {
 				t.Errorf("%v reads back as %v from %s", x, got, file)
 			}
 		}

@@ -9,6 +9,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"os/exec"
+	"slices"
 	"strings"
 	"testing"
 
@@ -20,23 +21,35 @@ import (
 	"github.com/nerode/nerode/formats"
 )
 
-// awkward returns automata of every kind, whose names come from any characters and
-// from those that DOT treats specially.
-func awkward(count int) (all []automata.Automaton) {
-	name := rapid.OneOf(rapid.String(), rapid.StringOfN(rapid.RuneFrom([]rune("\\\"&;<>{}|/:,\n\r nN#%a1-")), 0, 5, -1),
-		rapid.SampledFrom([]string{"&amp;", "node", "__start0", `\u0041`, strings.Repeat(`é\`, 9000)}))
-	names := rapid.SliceOfNDistinct(name, 3, 3, rapid.ID)
-	for i := range count {
-		rng, alphabet := rand.New(rand.NewPCG(uint64(i), 0)), must(automata.NewAlphabet(names.Example(3*i)...))
-		table, outputs := automata.Table{Alphabet: alphabet, States: 3, Names: names.Example(3*i + 1), Start: i % 3}, names.Example(3*i+2)
-		for range 9 {
-			table.Next = append(table.Next, rng.IntN(4)-1)
+// awkward returns automata of every kind, for each of so many seeds. Their names come from any
+// characters, and from those that DOT treats specially.
+func awkward(seeds int) (all []automata.Automaton) {
+	name := rapid.OneOf(
+		rapid.String(),
+		rapid.StringOfN(rapid.RuneFrom([]rune("\\\"&;<>{}|/:,\n\r nN#%a1-")), 0, 5, -1),
+		rapid.SampledFrom([]string{"&amp;", "node", "__start0", `\u0041`, strings.Repeat(`é\`, 9000)}),
+	)
+	const size = 3 // states, symbols and outputs
+	names := rapid.SliceOfNDistinct(name, size, size, rapid.ID)
+	for i := range seeds {
+		rng := rand.New(rand.NewPCG(uint64(i), 0))
+		alphabet := must(automata.NewAlphabet(names.Example(3 * i)...))
+		table := automata.Table{Alphabet: alphabet, States: size, Names: names.Example(3*i + 1), Start: i % size}
+		outputs := names.Example(3*i + 2)
+		for range size * size {
+			table.Next = append(table.Next, rng.IntN(size+1)-1)
 		}
-		w := must(automata.RandomWeighted(rng, field.Q(), alphabet, 3)).Weights()
+		w := must(automata.RandomWeighted(rng, field.Q(), alphabet, size)).Weights()
 		w.Names = table.Names
-		all = append(all, must(automata.NewDFA(table, []bool{true, false, i%2 == 0})), must(automata.NewMoore(table, outputs)),
-			must(automata.NewMealy(table, append(append(outputs, outputs...), outputs...))), must(automata.NewSemiautomaton(table)), must(automata.NewWeighted(w)))
-		all = append(all, must(must(automata.NewWeighted(w)).Real()))
+		weighted := must(automata.NewWeighted(w))
+		all = append(all,
+			must(automata.NewDFA(table, []bool{true, false, i%2 == 0})),
+			must(automata.NewMoore(table, outputs)),
+			must(automata.NewMealy(table, slices.Repeat(outputs, size))),
+			must(automata.NewSemiautomaton(table)),
+			weighted,
+			must(weighted.Real()),
+		)
 	}
 	return all
 }
@@ -48,10 +61,11 @@ func TestAwkwardNamesRoundTripAndFitTheSchema(t *testing.T) {
 	}
 	for _, a := range awkward(60) {
 		checkRoundTrips(t, a)
-		if err := validate(asJSON(a)); err != nil {
+		text := asJSON(a)
+		if err := validate(text); err != nil {
 			t.Fatal(err)
 		}
-		if validate(strings.Replace(asJSON(a), `"kind"`, `"extra": 1, "kind"`, 1)) == nil {
+		if validate(strings.Replace(text, `"kind"`, `"extra": 1, "kind"`, 1)) == nil {
 			t.Fatal("the schema allows an unknown key")
 		}
 	}
@@ -62,15 +76,17 @@ func TestGraphvizAcceptsAllThatIsWritten(t *testing.T) {
 		t.Skip("Graphviz is not installed")
 	}
 	var graphs, complaints bytes.Buffer
+	options := []formats.DOTOptions{{}, {Dialect: formats.LearnLib}, {Tidy: true, Highlight: automata.Word{0, 1}}}
 	for _, a := range awkward(40) {
-		for _, o := range []formats.DOTOptions{{}, {Dialect: formats.LearnLib}, {Tidy: true, Highlight: automata.Word{0, 1}}} {
+		for _, o := range options {
 			if err := formats.WriteDOT(&graphs, a, o); err != nil {
 				t.Fatal(err)
 			}
 		}
 	}
 	dot := exec.CommandContext(t.Context(), "dot", "-Tsvg")
-	dot.Stdin, dot.Stderr = &graphs, &complaints
+	dot.Stdin = &graphs
+	dot.Stderr = &complaints
 	if err := dot.Run(); err != nil || strings.Contains(complaints.String(), "Error") {
 		t.Errorf("%v: %.2000s", err, &complaints)
 	}
@@ -78,12 +94,14 @@ func TestGraphvizAcceptsAllThatIsWritten(t *testing.T) {
 
 func TestALMAKeepsTheFunction(t *testing.T) {
 	for seed := range uint64(40) {
-		a := must(automata.RandomWeighted(rand.New(rand.NewPCG(seed, 0)), field.GF2(), automata.Letters(2), int(seed%5)))
+		rng := rand.New(rand.NewPCG(seed, 0))
+		a := must(automata.RandomWeighted(rng, field.GF2(), automata.Letters(2), int(seed%5)))
 		var file bytes.Buffer
 		if err := formats.WriteALMA(t.Context(), &file, a); err != nil {
 			t.Fatal(err)
 		}
-		if w, differ, err := automata.Distinguish(t.Context(), a, must(formats.Read(t.Context(), &file, formats.ReadOptions{}))); differ || err != nil {
+		back := must(formats.Read(t.Context(), &file, formats.ReadOptions{}))
+		if w, differ, err := automata.Distinguish(t.Context(), a, back); differ || err != nil {
 			t.Errorf("seed %d: differs on %v: %v", seed, w, err)
 		}
 	}
@@ -105,7 +123,9 @@ func TestLongFile(t *testing.T) {
 func BenchmarkFormats(b *testing.B) {
 	writers := map[string]func(io.Writer, automata.Automaton) error{
 		"json": formats.WriteJSON,
-		"dot":  func(out io.Writer, a automata.Automaton) error { return formats.WriteDOT(out, a, formats.DOTOptions{}) },
+		"dot": func(out io.Writer, a automata.Automaton) error {
+			return formats.WriteDOT(out, a, formats.DOTOptions{})
+		},
 	}
 	for _, n := range []int{100, 100_000, 500_000} {
 		a := must(automata.RandomMachine(rand.New(rand.NewPCG(1, 1)), automata.DFA, automata.Letters(2), n, 0))
@@ -119,7 +139,8 @@ func BenchmarkFormats(b *testing.B) {
 			})
 			b.Run(fmt.Sprintf("read/%s/n=%d", name, n), func(b *testing.B) {
 				file.Reset()
-				for _ = writers[name](&file, a); b.Loop(); {
+				_ = writers[name](&file, a)
+				for b.Loop() {
 					must(formats.Read(b.Context(), bytes.NewReader(file.Bytes()), formats.ReadOptions{}))
 				}
 			})

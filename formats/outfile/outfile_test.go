@@ -56,7 +56,8 @@ func TestWriteFollowsLinks(t *testing.T) {
 
 func TestCheckRefusesWhatWriteDoes(t *testing.T) {
 	enterLinks(t)
-	for _, path := range []string{"", ".", "a", "deep", "new/", "file/", "file/x", "lost", "loop", strings.Repeat("x", 300)} {
+	tooLong := strings.Repeat("x", 300)
+	for _, path := range []string{"", ".", "a", "deep", "new/", "file/", "file/x", "lost", "loop", tooLong} {
 		checked := outfile.Check(path)
 		written := outfile.Write(path, outfile.Bytes(nil))
 		if !errors.As(checked, new(*outfile.Error)) || written == nil || checked.Error() != written.Error() {

@@ -104,7 +104,10 @@ var meanings = [][2]string{
 	{`digraph { "x\ny" [label="\N"] }`, `x\ny(x¦y)`},
 	{`digraph { "c|d" [shape=record, label="\N|e"] }`, `c|d(c|d¦e)`},
 	{`digraph { a [Label=x] a -> a [label=y, LABEL=z] }`, `a a>a(y)`},
-	{`digraph { a [label="&notit; &not; &AMP; &apos; &NotEqual; &amp;lt;"] }`, `a(&notit; ¬ &AMP; &apos; &NotEqual; &lt;)`},
+	{
+		`digraph { a [label="&notit; &not; &AMP; &apos; &NotEqual; &amp;lt;"] }`,
+		`a(&notit; ¬ &AMP; &apos; &NotEqual; &lt;)`,
+	},
 	{`digraph { a [label="&#65;&#x42;&#150;&#92;nx\&amp;"] }`, "a(AB\u0096¦x&)"},
 	{"digraph { a [label=<&apos;&epsilon;\n\t&amp;lt;<![CDATA[<r>]]>>] }", `a('ε&lt;<r>)`},
 	{`digraph { a [shape=record, label="<p-1> x | {<p 2>y|<q\>>z&#124;}"] }`, `a(x¦y¦z|)`},

@@ -1,6 +1,7 @@
 package formats
 
 import (
+	"errors"
 	"regexp"
 	"slices"
 	"strings"
@@ -17,37 +18,55 @@ type entry struct {
 
 // entries divides the edges' labels at their separators.
 func (d *drawing) entries(labels []string, separator string) ([]entry, error) {
-	slash := outputMark(labels)
-	entries := make([]entry, 0, len(labels))
+	mark := outputMark(labels)
+	list := entryList{separator: separator, entries: make([]entry, 0, len(labels))}
 	for i, e := range d.edges {
 		label := labels[i]
-		if label == "" || d.Kind != automata.Mealy && isOneInput(label) {
-			entries = append(entries, entry{edge: e, input: label})
-			continue
+		var err error
+		switch {
+		case label == "" || d.Kind != automata.Mealy && isOneInput(label):
+			list.entries = append(list.entries, entry{edge: e, input: label})
+		case d.Kind == automata.Mealy:
+			err = list.addPairs(e, label, mark)
+		default:
+			err = list.addInputs(e, strings.ReplaceAll(label, dot.Divider, "\n"), "")
 		}
-		pairs := []string{label}
-		if d.Kind == automata.Mealy {
-			pairs = splitPairs(label, strings.TrimSpace(slash), separator)
-		}
-		for _, pair := range pairs {
-			inputs, output := strings.ReplaceAll(pair, dot.Divider, "\n"), ""
-			if d.Kind == automata.Mealy {
-				var hasOutput bool
-				inputs, output, hasOutput = cutOutput(pair, slash, separator)
-				if !hasOutput {
-					return nil, problemAt(e.Offset, "the label %.40q has no output, which a Mealy machine writes as input/output", label)
-				}
-			}
-			for _, input := range splitSymbols(inputs, separator) {
-				if input == "" {
-					const advice = "say what divides symbols with --separator, or pass --separator " + NoSeparator
-					return nil, problemAt(e.Offset, "the label %.40q has an empty symbol: %s", label, advice)
-				}
-				entries = append(entries, entry{e, input, output})
-			}
+		if err != nil {
+			return nil, problemAt(e.Offset, "the label %.40q %v", label, err)
 		}
 	}
-	return entries, nil
+	return list.entries, nil
+}
+
+// An entryList collects entries. Its errors continue "the label X".
+type entryList struct {
+	separator string
+	entries   []entry
+}
+
+// addPairs adds the entries of a Mealy machine's label, where a mark comes before each output.
+func (l *entryList) addPairs(e dot.Edge, label, mark string) error {
+	for _, pair := range splitPairs(label, strings.TrimSpace(mark), l.separator) {
+		inputs, output, found := cutOutput(pair, mark, l.separator)
+		if !found {
+			return errors.New("has no output, which a Mealy machine writes as input/output")
+		}
+		if err := l.addInputs(e, inputs, output); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (l *entryList) addInputs(e dot.Edge, inputs, output string) error {
+	for _, input := range splitSymbols(inputs, l.separator) {
+		if input == "" {
+			const advice = "say what divides symbols with --separator, or pass --separator " + NoSeparator
+			return errors.New("has an empty symbol: " + advice)
+		}
+		l.entries = append(l.entries, entry{e, input, output})
+	}
+	return nil
 }
 
 // outputMark returns what stands between the inputs and the outputs of a Mealy machine. LearnLib's
@@ -71,13 +90,13 @@ func isOneInput(label string) bool {
 // splitPairs divides "a/0, b/1", but not "a/0, 1" or "a, b/0".
 func splitPairs(label, mark, separator string) []string {
 	if strings.Contains(label, dot.Divider) {
-		return slices.DeleteFunc(strings.Split(label, "\n"), func(row string) bool { return strings.TrimSpace(row) == "" })
+		return slices.DeleteFunc(strings.Split(label, "\n"), isBlank)
 	}
 	if separator == NoSeparator || strings.Count(label, mark) < 2 {
 		return []string{label}
 	}
 	for _, pairs := range [][]string{strings.Split(label, "\n"), splitSymbols(label, separator)} {
-		if len(pairs) > 1 && !slices.ContainsFunc(pairs, func(pair string) bool { return !strings.Contains(pair, mark) }) {
+		if len(pairs) > 1 && every(pairs, func(pair string) bool { return strings.Contains(pair, mark) }) {
 			return pairs
 		}
 	}
@@ -86,10 +105,10 @@ func splitPairs(label, mark, separator string) []string {
 
 // cutOutput divides "in/out", and the HTML forms: the cells in, / and out, and
 // the lines "in1 | in2" and out.
-func cutOutput(pair, slash, separator string) (inputs, output string, ok bool) {
+func cutOutput(pair, mark, separator string) (inputs, output string, ok bool) {
 	inputs, output, ok = strings.Cut(pair, dot.Divider)
 	if !ok {
-		inputs, output, ok = strings.Cut(pair+" ", slash)
+		inputs, output, ok = strings.Cut(pair+" ", mark)
 		return inputs, strings.TrimSpace(output), ok
 	}
 	if middle, last, found := strings.Cut(output, dot.Divider); found && strings.TrimSpace(middle) == "/" {
@@ -153,10 +172,10 @@ func trimParts(parts []string) []string {
 // "|a|b|" does.
 func unframed(parts []string) []string {
 	last := len(parts) - 1
-	if last < 0 || parts[0] != "" || parts[last] != "" {
+	if last < 1 || parts[0] != "" || parts[last] != "" {
 		return parts
 	}
-	inner := parts[min(1, last):last]
+	inner := parts[1:last]
 	if len(inner) < 2 || slices.Contains(inner, "") {
 		return parts
 	}
@@ -177,7 +196,8 @@ func masked(text string) []byte {
 			spans = append(spans, span{i, i + len("'x'")})
 			i += len("x'")
 		case c == '(' || c == '[' || c == '{':
-			if next := strings.TrimLeft(rest, " \t\n"); !strings.HasPrefix(next, ",") || strings.HasPrefix(text[i:], "[,-") {
+			isBeforeComma := strings.HasPrefix(strings.TrimLeft(rest, " \t\n"), ",")
+			if !isBeforeComma || strings.HasPrefix(text[i:], "[,-") { // the second begins a range
 				open = append(open, i)
 			}
 		case (c == ')' || c == ']' || c == '}') && len(open) > 0:
