@@ -21,13 +21,17 @@ import (
 	"github.com/nerode/nerode/formats"
 )
 
+// tooLong passes every limit on a name: the 16 KB that Graphviz takes at a stretch, and the 65,535
+// points that it allows between two nodes. Once encoded, it takes several continued lines.
+var tooLong = strings.Repeat(`é\`, 5500)
+
 // awkward returns automata of every kind, for each of so many seeds. Their names come from any
 // characters, and from those that DOT treats specially.
 func awkward(seeds int) (all []automata.Automaton) {
 	name := rapid.OneOf(
 		rapid.String(),
 		rapid.StringOfN(rapid.RuneFrom([]rune("\\\"&;<>{}|/:,\n\r nN#%a1-")), 0, 5, -1),
-		rapid.SampledFrom([]string{"&amp;", "node", "__start0", `\u0041`, strings.Repeat(`é\`, 9000)}),
+		rapid.SampledFrom([]string{"&amp;", "node", "__start0", `\u0041`, tooLong}),
 	)
 	const size = 3 // states, symbols and outputs
 	names := rapid.SliceOfNDistinct(name, size, size, rapid.ID)
