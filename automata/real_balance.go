@@ -85,133 +85,55 @@ func (a *Real) trim() *Real {
 type balanced struct {
 	RealWeights
 	exponent, growth int
+	rates            growthRates // of the original
 }
 
 // minGrowthGap is the gap between two exponents of growth below which they scale states alike.
 const minGrowthGap = 3
 
-// balancings returns one or two ways to balance a, which differ in the growth that they expect of
+// balancings returns up to three ways to balance a, which differ in the growth that they expect of
 // a symbol. The first expects that of the largest weight in the matrices, so weights that are
-// tiny beside it, as rounding errors are, stay tiny. The last expects that of the automaton's own
-// paths, which no scaling of its states can disguise.
+// tiny beside it, as rounding errors are, stay tiny. The others expect the upper rate of
+// [growthRates], and the automaton's own, which no scaling of its states can disguise.
 func (a *Real) balancings(ctx context.Context) ([]balanced, error) {
 	w := a.trim().w
 	g := newExponentGraph(w)
-	written := g.largestStep()
-	own, err := g.growth(ctx)
+	rates, err := g.rates(ctx)
 	if err != nil {
 		return nil, err
 	}
-	all := []balanced{g.balance(w, written)}
-	if math.Abs(written-own) >= minGrowthGap {
-		all = append(all, g.balance(w, own))
+	growths := []float64{rates.written}
+	for _, growth := range []float64{math.Ceil(rates.upper()), rates.own} {
+		isNear := func(taken float64) bool { return math.Abs(taken-growth) < minGrowthGap }
+		if !math.IsInf(growth, 1) && !slices.ContainsFunc(growths, isNear) {
+			growths = append(growths, growth)
+		}
 	}
-	return all, nil
+	all := make([]balanced, len(growths))
+	for i, growth := range growths {
+		all[i] = g.balance(ctx, w, growth)
+		all[i].rates = rates
+	}
+	return all, ctx.Err()
 }
 
-// An exponentGraph holds the binary exponents of weights, with −∞ for 0. A path's exponent is
-// the sum of its steps'.
-type exponentGraph struct {
-	initial, final []float64
-	steps          [][]float64
-}
-
-func newExponentGraph(w RealWeights) exponentGraph {
-	exponents := func(weights []float64) []float64 {
-		logs := make([]float64, len(weights))
-		for i, weight := range weights {
-			logs[i] = math.Logb(weight)
-		}
-		return logs
-	}
-	g := exponentGraph{initial: exponents(w.Initial), final: exponents(w.Final)}
-	for _, row := range w.strongest() {
-		g.steps = append(g.steps, exponents(row))
-	}
-	return g
-}
-
-// largestSum returns the largest x[i] + y[i], or −∞ if there is none.
-func largestSum(x, y []float64) float64 {
-	largest := math.Inf(-1)
-	for i := range x {
-		largest = max(largest, x[i]+y[i])
-	}
-	return largest
-}
-
-func isZeroExponent(exponent float64) bool { return math.IsInf(exponent, -1) }
-
-// largestStep returns the largest exponent of a step, or 0 if there is no step.
-func (g exponentGraph) largestStep() float64 {
-	largest := math.Inf(-1)
-	for _, row := range g.steps {
-		largest = max(largest, slices.Max(row))
-	}
-	if isZeroExponent(largest) {
-		return 0
-	}
-	return largest
-}
-
-// advance returns the largest exponent with which one more step reaches each state.
-func (g exponentGraph) advance(from []float64) []float64 {
-	next := slices.Repeat([]float64{math.Inf(-1)}, len(from))
-	for i, exponent := range from {
-		if isZeroExponent(exponent) {
-			continue
-		}
-		for j, step := range g.steps[i] {
-			next[j] = max(next[j], exponent+step)
+// tightest returns the balancing of the least growth that is not below the upper rate, or else the
+// first. Its vectors show the size of a word's terms best.
+func tightest(balancings []balanced) balanced {
+	best := balancings[0]
+	for _, b := range balancings {
+		if b.growth < best.growth && float64(b.growth) >= b.rates.upper() {
+			best = b
 		}
 	}
-	return next
-}
-
-// growth returns the largest mean exponent of a cycle, by Karp's algorithm, rounded up. Without
-// a cycle it is the slope from the shortest paths to the longest.
-func (g exponentGraph) growth(ctx context.Context) (float64, error) {
-	n := len(g.initial)
-	paths := [][]float64{g.initial} // the largest exponent, by length and last state
-	for length := range n {
-		if ctx.Err() != nil {
-			return 0, ctx.Err()
-		}
-		paths = append(paths, g.advance(paths[length]))
-	}
-	cycle := math.Inf(-1)
-	for q, longest := range paths[n] {
-		if isZeroExponent(longest) {
-			continue
-		}
-		mean := math.Inf(1)
-		for length := range n {
-			mean = min(mean, (longest-paths[length][q])/float64(n-length))
-		}
-		cycle = max(cycle, mean)
-	}
-	if !isZeroExponent(cycle) {
-		return math.Ceil(cycle), nil
-	}
-	var lengths, exponents []float64
-	for length, path := range paths {
-		if exponent := largestSum(path, g.final); !isZeroExponent(exponent) {
-			lengths = append(lengths, float64(length))
-			exponents = append(exponents, exponent)
-		}
-	}
-	last := len(lengths) - 1
-	if last < 1 {
-		return g.largestStep(), nil
-	}
-	return math.Ceil((exponents[last] - exponents[0]) / (lengths[last] - lengths[0])), nil
+	return best
 }
 
 // heaviest returns, for each state, the largest exponent of a path from the sources, less growth
 // for each step. It is Bellman and Ford's iteration, which ends since no cycle outgrows growth.
-func heaviest(sources []float64, growth float64, step func(from, to int) float64) []float64 {
+func heaviest(ctx context.Context, sources []float64, growth float64, step func(from, to int) float64) []float64 {
 	best := slices.Clone(sources)
-	for changed := true; changed; {
+	for changed := true; changed && ctx.Err() == nil; {
 		changed = false
 		for from := range best {
 			for to := range best {
@@ -226,13 +148,14 @@ func heaviest(sources []float64, growth float64, step func(from, to int) float64
 }
 
 // balance scales each state so that the heaviest paths into it and out of it weigh the same.
-func (g exponentGraph) balance(w RealWeights, growth float64) balanced {
+// The result is of no use once ctx is done.
+func (g exponentGraph) balance(ctx context.Context, w RealWeights, growth float64) balanced {
 	w = w.clone()
 	if len(w.Initial) == 0 {
 		return balanced{RealWeights: w}
 	}
-	in := heaviest(g.initial, growth, func(i, j int) float64 { return g.steps[i][j] })
-	out := heaviest(g.final, growth, func(i, j int) float64 { return g.steps[j][i] })
+	in := heaviest(ctx, g.initial, growth, func(i, j int) float64 { return g.steps[i][j] })
+	out := heaviest(ctx, g.final, growth, func(i, j int) float64 { return g.steps[j][i] })
 	half := int(largestSum(in, out)) / 2
 	shift := func(q int) int { return int(out[q]-in[q]) >> 1 }
 	for i := range in {
@@ -245,7 +168,7 @@ func (g exponentGraph) balance(w RealWeights, growth float64) balanced {
 			}
 		}
 	}
-	return balanced{w, 2 * half, int(growth)}
+	return balanced{RealWeights: w, exponent: 2 * half, growth: int(growth)}
 }
 
 // reverse returns the weights that give each word the weight of its mirror image.

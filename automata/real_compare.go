@@ -6,8 +6,6 @@ import (
 	"math"
 	"math/big"
 	"slices"
-
-	"gonum.org/v1/gonum/floats"
 )
 
 // DefaultTolerance is the tolerance of [Distinguish] and [Minimize] over R. It leaves seven of a
@@ -34,13 +32,16 @@ type Comparison struct {
 //
 // The tolerance is relative, at least 0 and below 1. The automata differ on w if
 //
-//	|a(w) − other(w)| > tolerance × min(S, T(w))
+//	|a(w) − other(w)| > tolerance × min(S, T(w), E(w))
 //
 // S is the largest size of a weight that either gives to a word compared. T(w) is the size of the
 // terms that make up w's weight in either: the largest product, over the ways to cut w at one
 // symbol, of the largest entries of the vector before it, of the matrices, and of the vector
 // after it, once the states are scaled alike. It holds a word to its own scale where weights grow
-// or shrink with length. States of very different scales make it large, and then S decides.
+// or shrink with length. States of very different scales can make it large, and so can one
+// automaton that grows faster than the other. E(w) bounds the scale then. It is the largest weight
+// of a word compared, carried to w's length at the slower automaton's rate of growth, with a factor
+// of 8 to spare for each symbol. It is at least the sum of the sizes of w's terms.
 // A weight that is smaller than the rounding of its own sum counts as 0.
 // Multiplying both functions by one number changes nothing, even past the range of a float64.
 func (a *Real) Compare(ctx context.Context, other *Real, tolerance float64) (Comparison, error) {
@@ -63,35 +64,33 @@ func (a *Real) Compare(ctx context.Context, other *Real, tolerance float64) (Com
 		if words, err = appendBases(ctx, words, balancings); err != nil {
 			return Comparison{}, err
 		}
-		sides = append(sides, balancings[0])
+		sides = append(sides, tightest(balancings))
 	}
 	slices.SortFunc(words, shortlex)
 	words = slices.CompactFunc(words, slices.Equal)
 	return compareOn(ctx, words, newWeigher(sides[0]), newWeigher(sides[1]), tolerance)
 }
 
+// compareOn needs words in order of length.
 func compareOn(ctx context.Context, words []Word, left, right weigher, tolerance float64) (Comparison, error) {
-	// A big.Float serves for its range: it has the precision of a float64 here.
-	differences := make([]*big.Float, len(words))
-	terms := make([]*big.Float, len(words))
+	c := Comparison{Worst: Word{}, Words: len(words)}
+	pairs := make([][2]weighing, len(words))
 	largestWeight := new(big.Float)
+	heaviest := slices.Repeat([]float64{math.Inf(-1)}, len(words[len(words)-1])+1) // exponents, by length
 	for i, word := range words {
 		if ctx.Err() != nil {
 			return Comparison{}, ctx.Err()
 		}
-		x, xTerms := left.weigh(word)
-		y, yTerms := right.weigh(word)
-		differences[i] = size(new(big.Float).Sub(x, y))
-		terms[i] = largestOf(xTerms, yTerms)
-		largestWeight = largestOf(largestWeight, size(x), size(y))
+		x := left.weigh(word)
+		y := right.weigh(word)
+		pairs[i] = [2]weighing{x, y}
+		weight := largestOf(size(x.weight), size(y.weight))
+		largestWeight = largestOf(largestWeight, weight)
+		heaviest[len(word)] = max(heaviest[len(word)], exponentAbove(weight))
 	}
-	c := Comparison{Worst: Word{}, Words: len(words)}
+	bounds := envelope(heaviest, left.rates, right.rates)
 	for i, word := range words {
-		if differences[i].Sign() == 0 {
-			continue
-		}
-		scale := slices.MinFunc([]*big.Float{largestWeight, terms[i]}, (*big.Float).Cmp)
-		relative, _ := new(big.Float).Quo(differences[i], scale).Float64()
+		relative := relativeDifference(pairs[i][0], pairs[i][1], largestWeight, bounds[len(word)])
 		if relative > c.Largest {
 			c.Largest = relative
 			c.Worst = word
@@ -102,6 +101,21 @@ func compareOn(ctx context.Context, words []Word, left, right weigher, tolerance
 		}
 	}
 	return c, nil
+}
+
+// relativeDifference divides the difference on one word by min(S, T(w), E(w)). It takes S, and the
+// exponent of the envelope at the word's length.
+func relativeDifference(x, y weighing, largestWeight *big.Float, bound float64) float64 {
+	difference := size(new(big.Float).Sub(x.weight, y.weight))
+	if difference.Sign() == 0 {
+		return 0
+	}
+	scale := smallestOf(largestWeight, largestOf(x.largestTerm, y.largestTerm))
+	if bound < exponentAbove(scale) {
+		scale = smallestOf(scale, largestOf(scaled(1, int(math.Ceil(bound))), x.sumOfTerms, y.sumOfTerms))
+	}
+	relative, _ := difference.Quo(difference, scale).Float64()
+	return relative
 }
 
 func checkTolerance(tolerance float64) error {
@@ -141,87 +155,3 @@ func appendBases(ctx context.Context, words []Word, balancings []balanced) ([]Wo
 	}
 	return words, nil
 }
-
-// A weigher evaluates words from both ends.
-type weigher struct {
-	balanced
-	reversed    RealWeights
-	largestStep float64 // the largest entry of the matrices
-}
-
-func newWeigher(b balanced) weigher {
-	return weigher{b, b.reverse(), largestEntry(slices.Concat(b.strongest()...))}
-}
-
-// weigh returns the weight of a word, or 0 if that is lost in rounding, and the size of its terms.
-func (w weigher) weigh(word Word) (weight, terms *big.Float) {
-	mirror := slices.Clone(word)
-	slices.Reverse(mirror)
-	forward, backward := w.trajectory(word), w.reversed.trajectory(mirror)
-	exponent := w.exponent + w.growth*len(word)
-	terms = new(big.Float)
-	summed := new(big.Float) // the sizes of all that is added up, at each cut
-	addCut := func(before, after scaledVector, between, sum float64) {
-		shift := exponent + before.exponent + after.exponent
-		summed.Add(summed, scaled(sum, shift))
-		terms = largestOf(terms, scaled(largestEntry(before.vector)*between*largestEntry(after.vector), shift))
-	}
-	for i, before := range forward {
-		after := backward[len(word)-i]
-		addCut(before, after, 1, absoluteDot(before.vector, after.vector))
-		if i == len(word) {
-			break
-		}
-		after = backward[len(word)-i-1] // the cut across the next symbol
-		sum := 0.0
-		for q, x := range before.vector {
-			if x != 0 {
-				sum += math.Abs(x) * absoluteDot(w.Matrices[word[i]].RawRowView(q), after.vector)
-			}
-		}
-		addCut(before, after, w.largestStep, sum)
-	}
-	last := forward[len(word)]
-	weight = scaled(floats.Dot(last.vector, w.Final), exponent+last.exponent)
-	rounding := summed.Mul(summed, big.NewFloat(roundingsPerTerm*epsilon))
-	if size(weight).Cmp(rounding) <= 0 {
-		return new(big.Float), terms
-	}
-	return weight, terms
-}
-
-// roundingsPerTerm allows for the rounding of a stored weight, of a product and of a sum, twice over.
-const roundingsPerTerm = 4
-
-// A scaledVector stands for vector × 2^exponent.
-type scaledVector struct {
-	vector   []float64
-	exponent int
-}
-
-// trajectory returns the vector of each prefix of a word.
-func (w RealWeights) trajectory(word Word) []scaledVector {
-	vectors := []scaledVector{{w.Initial, 0}}
-	for i, symbol := range word {
-		next := w.step(vectors[i].vector, symbol)
-		vectors = append(vectors, scaledVector{next, vectors[i].exponent + rescale(next)})
-	}
-	return vectors
-}
-
-func largestEntry(v []float64) float64 { return floats.Norm(v, math.Inf(1)) }
-
-func absoluteDot(u, v []float64) (sum float64) {
-	for i, x := range u {
-		sum += math.Abs(x * v[i])
-	}
-	return sum
-}
-
-func scaled(x float64, exponent int) *big.Float {
-	return new(big.Float).SetMantExp(big.NewFloat(x), exponent)
-}
-
-func size(x *big.Float) *big.Float { return new(big.Float).Abs(x) }
-
-func largestOf(numbers ...*big.Float) *big.Float { return slices.MaxFunc(numbers, (*big.Float).Cmp) }

@@ -84,9 +84,37 @@ func noisy(rng *rand.Rand, a *automata.Real) *automata.Real {
 // A scaling multiplies the weight of w by 2^(2 × ends + step × |w|), and each state by up to 2^±states.
 type scaling struct{ ends, step, states int }
 
-// None has both steep growth and uneven states, where the tolerance is relative to the largest weight alone.
 var scalings = []scaling{
 	{}, {ends: 900}, {ends: -900}, {step: 300}, {step: -300}, {states: 100}, {ends: -400, states: 60},
+	{step: 300, states: 100}, {step: 20, states: 100}, {step: -300, states: 100}, {step: -8, states: 20},
+}
+
+// canPassForRounding reports whether the scaling can give true weights the look of rounding errors.
+// A cycle with the weights 1 and 2^-60 is also what rounding makes of a single step of weight 1.
+func (s scaling) canPassForRounding() bool { return s.step < 0 && s.states > 0 }
+
+// withoutTinyWeights returns a over Q, without the weights that are within the tolerance of 0 beside the
+// largest of the initial vector, of the final vector or of the matrices.
+func withoutTinyWeights(a *automata.Real) *automata.Weighted {
+	drop := func(rows ...[]float64) {
+		tiny := automata.DefaultTolerance * floats.Norm(slices.Concat(rows...), math.Inf(1))
+		for _, row := range rows {
+			for i, weight := range row {
+				if math.Abs(weight) < tiny {
+					row[i] = 0
+				}
+			}
+		}
+	}
+	return edited(a, func(w automata.RealWeights) {
+		var matrices [][]float64
+		for _, m := range w.Matrices {
+			matrices = append(matrices, m.RawMatrix().Data)
+		}
+		drop(w.Initial)
+		drop(w.Final)
+		drop(matrices...)
+	}).Weighted()
 }
 
 func (s scaling) apply(rng *rand.Rand, a *automata.Real) *automata.Real {
@@ -156,8 +184,16 @@ func TestCompareAgreesWithExactArithmeticAtEveryScale(t *testing.T) {
 		verdicts[want]++
 		for _, other := range []*automata.Real{b, mixed(rng, b)} {
 			for _, s := range scalings {
-				c := must(s.apply(rng, a).Compare(t.Context(), s.apply(rng, other), automata.DefaultTolerance))
-				if c.Differ != want || c.Differ && must(exactA.Value(c.Witness)).Equal(must(exactB.Value(c.Witness))) {
+				x, y := s.apply(rng, a), s.apply(rng, other)
+				c := must(x.Compare(t.Context(), y, automata.DefaultTolerance))
+				if want && !c.Differ && s.canPassForRounding() {
+					_, differ, err := automata.Distinguish(t.Context(), withoutTinyWeights(x), withoutTinyWeights(y))
+					if !differ && err == nil {
+						continue
+					}
+				}
+				isFalseWitness := c.Differ && must(exactA.Value(c.Witness)).Equal(must(exactB.Value(c.Witness)))
+				if c.Differ != want || isFalseWitness {
 					t.Errorf("at %+v got %+v, but differ is %v for\n%v\n%v\n%v", s, c, want, a, b, other)
 				}
 			}
@@ -205,8 +241,26 @@ func TestCompareFindsADifferenceFarDownAChain(t *testing.T) {
 	}
 	a := realOf(initial, final, steps)
 	b := edited(a, func(w automata.RealWeights) { w.Final[n-1] = 1.001 })
-	if c := must(a.Compare(t.Context(), b, 1e-6)); !c.Differ || len(c.Witness) != n-1 {
-		t.Errorf("got %+v", c)
+	rng := rand.New(rand.NewPCG(11, 11))
+	for _, s := range scalings {
+		c := must(s.apply(rng, a).Compare(t.Context(), s.apply(rng, b), 1e-6))
+		if !c.Differ || len(c.Witness) != n-1 {
+			t.Errorf("at %+v got %+v", s, c)
+		}
+	}
+}
+
+// The second has a state that is too faint to show, and grows by 2^20 with each symbol. The terms of
+// all its words are large, and the word of weight 2^-40 is light beside the empty word.
+func TestAFastAutomatonDoesNotExcuseItsOwnError(t *testing.T) {
+	type row = []float64
+	slow := realOf(row{1, 0}, row{1, 0x1p-20}, row{0, 0x1p-20, 0, 0})
+	fast := realOf(row{1, 0, 0x1p-200}, row{1, 0x1.01p-20, 0x1p-200}, row{0, 0x1p-20, 0, 0, 0, 0, 0, 0, 0x1p20})
+	for _, pair := range [][2]*automata.Real{{slow, fast}, {fast, slow}} {
+		c := must(pair[0].Compare(t.Context(), pair[1], automata.DefaultTolerance))
+		if !c.Differ || !slices.Equal(c.Witness, automata.Word{0}) {
+			t.Errorf("got %+v", c)
+		}
 	}
 }
 
@@ -218,10 +272,15 @@ func TestReduceFindsTheExactRankAtEveryScale(t *testing.T) {
 		want := must(automata.Minimize(t.Context(), a.Weighted())).Size()
 		for _, form := range []*automata.Real{a, mixed(rng, a)} {
 			for _, s := range scalings {
-				got := must(automata.Minimize(t.Context(), s.apply(rng, form))).Size()
+				x := s.apply(rng, form)
+				got := must(automata.Minimize(t.Context(), x)).Size()
+				least := want
+				if got < want && s.canPassForRounding() {
+					least = must(automata.Minimize(t.Context(), withoutTinyWeights(x))).Size()
+				}
 				// Under steep growth, rounding on a word of weight 0 can outweigh all true weights.
 				// The comparison then rightly refuses the truncation.
-				if got < want || got > want && s.step == 0 {
+				if got < least || got > want && s.step == 0 {
 					t.Errorf("at %+v got dimension %d, want %d for\n%v\n%v", s, got, want, a, form)
 				}
 			}
