@@ -91,10 +91,10 @@ type balanced struct {
 // minGrowthGap is the gap between two exponents of growth below which they scale states alike.
 const minGrowthGap = 3
 
-// balancings returns up to three ways to balance a, which differ in the growth that they expect of
+// balancings returns one or two ways to balance a, which differ in the growth that they expect of
 // a symbol. The first expects that of the largest weight in the matrices, so weights that are
-// tiny beside it, as rounding errors are, stay tiny. The others expect the upper rate of
-// [growthRates], and the automaton's own, which no scaling of its states can disguise.
+// tiny beside it, as rounding errors are, stay tiny. The last expects that of the automaton's own
+// paths, which no scaling of its states can disguise.
 func (a *Real) balancings(ctx context.Context) ([]balanced, error) {
 	w := a.trim().w
 	g := newExponentGraph(w)
@@ -102,31 +102,30 @@ func (a *Real) balancings(ctx context.Context) ([]balanced, error) {
 	if err != nil {
 		return nil, err
 	}
-	growths := []float64{rates.written}
-	for _, growth := range []float64{math.Ceil(rates.upper()), rates.own} {
-		isNear := func(taken float64) bool { return math.Abs(taken-growth) < minGrowthGap }
-		if !math.IsInf(growth, 1) && !slices.ContainsFunc(growths, isNear) {
-			growths = append(growths, growth)
-		}
+	all := []balanced{g.balance(ctx, w, rates.written)}
+	if rates.hasOwn() && math.Abs(rates.written-rates.own) >= minGrowthGap {
+		all = append(all, g.balance(ctx, w, rates.own))
 	}
-	all := make([]balanced, len(growths))
-	for i, growth := range growths {
-		all[i] = g.balance(ctx, w, growth)
+	for i := range all {
 		all[i].rates = rates
 	}
 	return all, ctx.Err()
 }
 
-// tightest returns the balancing of the least growth that is not below the upper rate, or else the
-// first. Its vectors show the size of a word's terms best.
-func tightest(balancings []balanced) balanced {
-	best := balancings[0]
-	for _, b := range balancings {
-		if b.growth < best.growth && float64(b.growth) >= b.rates.upper() {
-			best = b
-		}
+// slowedTo balances a for a lower growth than b, its first balancing, expects, as far as its own
+// paths allow. A growth that is too high makes the terms of a word look larger than they are.
+func (a *Real) slowedTo(ctx context.Context, growth float64, b balanced) balanced {
+	if b.rates.hasOwn() {
+		growth = max(growth, b.rates.own)
 	}
-	return best
+	growth = math.Ceil(growth)
+	if b.rates.written-growth < minGrowthGap {
+		return b
+	}
+	w := a.trim().w
+	slowed := newExponentGraph(w).balance(ctx, w, growth)
+	slowed.rates = b.rates
+	return slowed
 }
 
 // heaviest returns, for each state, the largest exponent of a path from the sources, less growth

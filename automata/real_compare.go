@@ -38,10 +38,11 @@ type Comparison struct {
 // terms that make up w's weight in either: the largest product, over the ways to cut w at one
 // symbol, of the largest entries of the vector before it, of the matrices, and of the vector
 // after it, once the states are scaled alike. It holds a word to its own scale where weights grow
-// or shrink with length. States of very different scales can make it large, and so can one
-// automaton that grows faster than the other. E(w) bounds the scale then. It is the largest weight
-// of a word compared, carried to w's length at the slower automaton's rate of growth, with a factor
-// of 8 to spare for each symbol. It is at least the sum of the sizes of w's terms.
+// or shrink with length. An automaton that grows faster than the other makes it large, and E(w)
+// bounds the scale then. That is the largest weight of a word compared, carried to w's length at
+// the slower automaton's rate of growth, with a factor of 8 to spare for each symbol. It does not
+// apply to a difference that rounding explains.
+//
 // A weight that is smaller than the rounding of its own sum counts as 0.
 // Multiplying both functions by one number changes nothing, even past the range of a float64.
 func (a *Real) Compare(ctx context.Context, other *Real, tolerance float64) (Comparison, error) {
@@ -61,14 +62,18 @@ func (a *Real) Compare(ctx context.Context, other *Real, tolerance float64) (Com
 		if err != nil {
 			return Comparison{}, err
 		}
-		if words, err = appendBases(ctx, words, balancings); err != nil {
+		words, err = appendBases(ctx, words, balancings)
+		if err != nil {
 			return Comparison{}, err
 		}
-		sides = append(sides, tightest(balancings))
+		sides = append(sides, balancings[0])
 	}
 	slices.SortFunc(words, shortlex)
 	words = slices.CompactFunc(words, slices.Equal)
-	return compareOn(ctx, words, newWeigher(sides[0]), newWeigher(sides[1]), tolerance)
+	slower := min(sides[0].rates.upper(), sides[1].rates.upper())
+	left := newWeigher(a.slowedTo(ctx, slower, sides[0]))
+	right := newWeigher(other.slowedTo(ctx, slower, sides[1]))
+	return compareOn(ctx, words, left, right, tolerance)
 }
 
 // compareOn needs words in order of length.
@@ -84,7 +89,7 @@ func compareOn(ctx context.Context, words []Word, left, right weigher, tolerance
 		x := left.weigh(word)
 		y := right.weigh(word)
 		pairs[i] = [2]weighing{x, y}
-		weight := largestOf(size(x.weight), size(y.weight))
+		weight := largestOf(size(x.significant()), size(y.significant()))
 		largestWeight = largestOf(largestWeight, weight)
 		heaviest[len(word)] = max(heaviest[len(word)], exponentAbove(weight))
 	}
@@ -106,13 +111,15 @@ func compareOn(ctx context.Context, words []Word, left, right weigher, tolerance
 // relativeDifference divides the difference on one word by min(S, T(w), E(w)). It takes S, and the
 // exponent of the envelope at the word's length.
 func relativeDifference(x, y weighing, largestWeight *big.Float, bound float64) float64 {
-	difference := size(new(big.Float).Sub(x.weight, y.weight))
+	// To take a weight for 0 may remove a difference, but must not make one.
+	difference := smallestOf(distance(x.weight, y.weight), distance(x.significant(), y.significant()))
 	if difference.Sign() == 0 {
 		return 0
 	}
 	scale := smallestOf(largestWeight, largestOf(x.largestTerm, y.largestTerm))
-	if bound < exponentAbove(scale) {
-		scale = smallestOf(scale, largestOf(scaled(1, int(math.Ceil(bound))), x.sumOfTerms, y.sumOfTerms))
+	isRounding := difference.Cmp(new(big.Float).Add(x.rounding, y.rounding)) <= 0
+	if !isRounding && bound < exponentAbove(scale) {
+		scale = smallestOf(scale, scaled(1, int(math.Ceil(bound))))
 	}
 	relative, _ := difference.Quo(difference, scale).Float64()
 	return relative
@@ -148,9 +155,7 @@ func appendBases(ctx context.Context, words []Word, balancings []balanced) ([]Wo
 		if err != nil {
 			return nil, err
 		}
-		for _, r := range basis {
-			words = append(words, r.word)
-		}
+		words = append(words, wordsOf(basis)...)
 		words = append(words, frontier...)
 	}
 	return words, nil

@@ -20,6 +20,8 @@ type growthRates struct {
 	attained float64
 }
 
+func (r growthRates) hasOwn() bool { return !math.IsInf(r.own, 1) }
+
 // maxAttainedGap is half the bits of a float64. Steps that are lighter than the largest by more than
 // this show states of uneven scales, whose initial and final weights say nothing about growth.
 const maxAttainedGap = 26
@@ -27,7 +29,7 @@ const maxAttainedGap = 26
 // upper returns a rate that the function does not pass, even if its cycles are only rounding errors.
 func (r growthRates) upper() float64 {
 	switch {
-	case math.IsInf(r.own, 1):
+	case !r.hasOwn():
 		return r.attained
 	case r.written-r.attained > maxAttainedGap:
 		return r.own

@@ -33,6 +33,35 @@ type candidate struct {
 	novelty  float64
 }
 
+// SpanningWords returns a prefix-closed set of words whose vectors are far from dependent, and span
+// those of all words to within rounding. It ignores the states that lead to no final weight.
+// The empty word is always the first, and each word comes after its prefixes.
+func (a *Real) SpanningWords(ctx context.Context) ([]Word, error) {
+	balancings, err := a.balancings(ctx)
+	if err != nil {
+		return nil, err
+	}
+	words := []Word{{}}
+	for _, b := range balancings {
+		basis, _, err := b.spanningWords(ctx)
+		if err != nil {
+			return nil, err
+		}
+		if len(basis) > len(words) {
+			words = wordsOf(basis)
+		}
+	}
+	return words, nil
+}
+
+func wordsOf(basis []reached) []Word {
+	words := make([]Word, len(basis))
+	for i, r := range basis {
+		words[i] = r.word
+	}
+	return words
+}
+
 // spanningWords returns a prefix-closed set of words whose vectors span those of all words, to
 // within rounding, and the frontier: their other extensions by one symbol.
 // It is Gram–Schmidt with pivoting, so that rounding errors take no true direction's place.

@@ -23,9 +23,17 @@ func newWeigher(b balanced) weigher {
 // A weighing is the weight of a word, with the sizes of the terms that make it up.
 // A big.Float serves for its range: it has the precision of a float64 here.
 type weighing struct {
-	weight      *big.Float // or 0, if it is lost in rounding
+	weight      *big.Float
 	largestTerm *big.Float // T(w) of [Real.Compare]
-	sumOfTerms  *big.Float // the sizes of all that is added up, at each cut
+	rounding    *big.Float // a bound on the weight's error
+}
+
+// significant returns the weight, or 0 if that is lost in rounding.
+func (w weighing) significant() *big.Float {
+	if size(w.weight).Cmp(w.rounding) <= 0 {
+		return new(big.Float)
+	}
+	return w.weight
 }
 
 func (w weigher) weigh(word Word) weighing {
@@ -34,12 +42,13 @@ func (w weigher) weigh(word Word) weighing {
 	forward := w.trajectory(word)
 	backward := w.reversed.trajectory(mirror)
 	exponent := w.exponent + w.growth*len(word)
-	result := weighing{largestTerm: new(big.Float), sumOfTerms: new(big.Float)}
+	largestTerm := new(big.Float)
+	summed := new(big.Float) // the sizes of all that is added up, at each cut
 	addCut := func(before, after scaledVector, between, sum float64) {
 		shift := exponent + before.exponent + after.exponent
 		term := largestEntry(before.vector) * between * largestEntry(after.vector)
-		result.largestTerm = largestOf(result.largestTerm, scaled(term, shift))
-		result.sumOfTerms.Add(result.sumOfTerms, scaled(sum, shift))
+		largestTerm = largestOf(largestTerm, scaled(term, shift))
+		summed.Add(summed, scaled(sum, shift))
 	}
 	for i, before := range forward {
 		after := backward[len(word)-i]
@@ -50,12 +59,11 @@ func (w weigher) weigh(word Word) weighing {
 		}
 	}
 	last := forward[len(word)]
-	result.weight = scaled(floats.Dot(last.vector, w.Final), exponent+last.exponent)
-	rounding := new(big.Float).Mul(result.sumOfTerms, big.NewFloat(roundingsPerTerm*epsilon))
-	if size(result.weight).Cmp(rounding) <= 0 {
-		result.weight = new(big.Float)
+	return weighing{
+		weight:      scaled(floats.Dot(last.vector, w.Final), exponent+last.exponent),
+		largestTerm: largestTerm,
+		rounding:    summed.Mul(summed, big.NewFloat(roundingsPerTerm*epsilon)),
 	}
-	return result
 }
 
 // roundingsPerTerm allows for the rounding of a stored weight, of a product and of a sum, twice over.
@@ -101,6 +109,8 @@ func scaled(x float64, exponent int) *big.Float {
 }
 
 func size(x *big.Float) *big.Float { return new(big.Float).Abs(x) }
+
+func distance(x, y *big.Float) *big.Float { return size(new(big.Float).Sub(x, y)) }
 
 func largestOf(numbers ...*big.Float) *big.Float { return slices.MaxFunc(numbers, (*big.Float).Cmp) }
 

@@ -175,6 +175,49 @@ func TestRealWhereZerosAreRounding(t *testing.T) {
 	}
 }
 
+// sparse has small integer weights, so that many words have the weight 0 exactly.
+func sparse(seed uint64) *automata.Real {
+	rng := rand.New(rand.NewPCG(seed, 6))
+	n := 2 + rng.IntN(7)
+	symbols := 1 + rng.IntN(3)
+	row := func(length int) []float64 {
+		weights := make([]float64, length)
+		for i := range weights {
+			if rng.IntN(3) == 0 {
+				weights[i] = float64(rng.IntN(5) - 2)
+			}
+		}
+		return weights
+	}
+	w := automata.RealWeights{Alphabet: automata.Letters(symbols), Initial: row(n), Final: row(n)}
+	for range symbols {
+		w.Matrices = append(w.Matrices, mat.NewDense(n, n, row(n*n)))
+	}
+	return valid(automata.NewReal(w))
+}
+
+// In a rotated basis the shortest words can weigh nothing but rounding, so the target is no measure
+// of the result. The exact function is, and its least weight other than 0 is 1.
+func TestRealOnRotatedSparseTargets(t *testing.T) {
+	for seed := range uint64(200) {
+		exact := sparse(seed)
+		rank := valid(automata.Minimize(t.Context(), exact.Weighted())).Size()
+		if rank == 0 { // the teacher has only rounding to show
+			continue
+		}
+		// Where the weights shrink steeply, an early hypothesis shrinks more slowly than its target.
+		for _, growth := range []float64{1, 1e-3} {
+			target := rescaled(mixed(exact, seed), 1, growth)
+			learned, err := hankel.Learn(t.Context(), valid(learners.Simulate(target, learners.Examples{})))
+			if err != nil || learned.Size() != rank {
+				t.Errorf("seed %d, growth %g: %v, for rank %d: %v", seed, growth, learned, rank, err)
+			} else if e := worstError(exact, rescaled(learned.(*automata.Real), 1, 1/growth), 1); !(e < 1e-8) {
+				t.Errorf("seed %d, growth %g: the error is %g", seed, growth, e)
+			}
+		}
+	}
+}
+
 func TestRealIllConditioned(t *testing.T) {
 	for _, spacing := range []float64{0.1, 0.03, 1e-3, 1e-6} {
 		for _, n := range []int{2, 5, 10, 20} {
