@@ -116,6 +116,9 @@ func (a *Real) Name(i int) string {
 	return a.w.Names[i]
 }
 
+// Reverse returns the automaton that gives each word the weight of its mirror image.
+func (a *Real) Reverse() *Real { return &Real{w: a.w.reverse()} }
+
 // Value returns the weight of w, rounded to a float64 only at the end. It fails if that is
 // infinite. [Real.LogWeight] serves for weights that are too large or too small.
 func (a *Real) Value(w Word) (Value, error) {

@@ -29,8 +29,11 @@ const maxPositions = 32
 
 // delay returns a counterexample whose first wrong step comes after this many symbols, or
 // nil if the hypothesis goes wrong on every long word before that.
-func (t *stylist) delay(ctx context.Context, hypothesis automata.Automaton, shortest automata.Word, length int) *Counterexample {
-	positions := inStep(ctx, position{target: t.target, hypothesis: hypothesis, witness: shortest}, t.Problem().Tolerance)
+func (t *stylist) delay(
+	ctx context.Context, hypothesis automata.Automaton, shortest automata.Word, length int,
+) *Counterexample {
+	start := position{target: t.target, hypothesis: hypothesis, witness: shortest}
+	positions := inStep(ctx, start, t.Problem().Tolerance)
 	dropDeadEnds(positions)
 	at := positions[0]
 	if len(at.moves) == 0 {
@@ -48,36 +51,35 @@ func (t *stylist) delay(ctx context.Context, hypothesis automata.Automaton, shor
 // inStep lists, breadth first, the positions that are reached without a wrong step, and
 // from which the two automata still differ. The tolerance matters only over R.
 func inStep(ctx context.Context, start position, tolerance float64) []position {
-	var s steps = &machineSteps{counterparts: map[int]int{}}
-	if w, ok := start.hypothesis.(*automata.Weighted); ok {
-		s = &weightedSteps{field: w.Field(), basis: field.NewBasis(w.Field(), w.Size())}
-	}
-	if _, ok := start.hypothesis.(*automata.Real); ok {
-		s = &realSteps{}
-	}
-	key, _ := s.visit(start)
-	numbers := map[string]int{key: 0} // or -1, where the two no longer differ
+	const unlisted = -1 // the two no longer differ there, or the list is full
+	s := stepsFor(start.hypothesis)
+	startKey, _ := s.visit(start)
+	numbers := map[string]int{startKey: 0}
 	positions := []position{start}
 	for i := 0; i < len(positions); i++ {
 		if len(positions[i].witness) == 0 {
 			continue // its own value is wrong
 		}
 		for symbol := range start.target.Alphabet().Len() {
-			next, ok := s.after(positions[i], symbol)
-			if ok {
-				key, ok = s.visit(next)
+			if ctx.Err() != nil {
+				return positions
 			}
+			next, ok := s.after(positions[i], symbol)
+			if !ok {
+				continue
+			}
+			key, ok := s.visit(next)
 			if !ok {
 				continue
 			}
 			if _, met := numbers[key]; !met {
-				numbers[key] = -1
+				numbers[key] = unlisted
 				if len(positions) < maxPositions && next.findWitness(ctx, tolerance) {
 					numbers[key] = len(positions)
 					positions = append(positions, next)
 				}
 			}
-			if numbers[key] >= 0 {
+			if numbers[key] != unlisted {
 				positions[i].moves = append(positions[i].moves, move{symbol, numbers[key]})
 			}
 		}
@@ -113,18 +115,31 @@ type steps interface {
 	visit(p position) (key string, ok bool)
 }
 
+func stepsFor(hypothesis automata.Automaton) steps {
+	switch h := hypothesis.(type) {
+	case *automata.Weighted:
+		return &weightedSteps{field: h.Field(), basis: field.NewBasis(h.Field(), h.Size())}
+	case *automata.Real:
+		return &realSteps{}
+	}
+	return &machineSteps{counterparts: map[int]int{}}
+}
+
 // A machine is in step if its state always stands for the same state of the target.
 type machineSteps struct{ counterparts map[int]int }
 
 func (*machineSteps) after(p position, symbol int) (position, bool) {
-	target, hypothesis := p.target.(*automata.Machine), p.hypothesis.(*automata.Machine)
-	next, otherNext := target.After(symbol), hypothesis.After(symbol)
+	target := p.target.(*automata.Machine)
+	hypothesis := p.hypothesis.(*automata.Machine)
+	next := target.After(symbol)
+	otherNext := hypothesis.After(symbol)
 	sameOutput := target.EdgeOutput(target.Start(), symbol) == hypothesis.EdgeOutput(hypothesis.Start(), symbol)
 	return position{target: next, hypothesis: otherNext}, next != nil && otherNext != nil && sameOutput
 }
 
 func (s *machineSteps) visit(p position) (string, bool) {
-	q, state := p.target.(*automata.Machine).Start(), p.hypothesis.(*automata.Machine).Start()
+	q := p.target.(*automata.Machine).Start()
+	state := p.hypothesis.(*automata.Machine).Start()
 	if _, known := s.counterparts[state]; !known {
 		s.counterparts[state] = q
 	}
@@ -139,7 +154,8 @@ type weightedSteps struct {
 }
 
 func (*weightedSteps) after(p position, symbol int) (position, bool) {
-	target, hypothesis := p.target.(*automata.Weighted), p.hypothesis.(*automata.Weighted)
+	target := p.target.(*automata.Weighted)
+	hypothesis := p.hypothesis.(*automata.Weighted)
 	return position{target: target.After(symbol), hypothesis: hypothesis.After(symbol)}, true
 }
 

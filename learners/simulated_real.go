@@ -2,7 +2,6 @@ package learners
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"math"
 
@@ -13,6 +12,7 @@ import (
 // A realTeacher answers from an automaton over R. It runs each prefix and suffix of a batch
 // once, so the last digits of a word's weight depend on where the word is cut.
 type realTeacher struct {
+	withoutSteps
 	target    *automata.Real
 	runner    reals.Runner
 	tolerance float64
@@ -36,7 +36,8 @@ func (t *realTeacher) Membership(ctx context.Context, b Batch) ([]automata.Value
 	if err := b.Check(t.target.Alphabet()); err != nil {
 		return nil, err
 	}
-	rows, columns := make([]*reals.Vector, len(b.Prefixes)), make([]*reals.Vector, len(b.Suffixes))
+	rows := make([]*reals.Vector, len(b.Prefixes))
+	columns := make([]*reals.Vector, len(b.Suffixes))
 	t.values = t.values[:0]
 	for i, q := range b.Queries {
 		if err := ctx.Err(); err != nil {
@@ -50,27 +51,16 @@ func (t *realTeacher) Membership(ctx context.Context, b Batch) ([]automata.Value
 		}
 		weight := rows[q.Prefix].Dot(*columns[q.Suffix])
 		if math.IsInf(weight, 0) || math.IsNaN(weight) {
-			return nil, fmt.Errorf("the weight of %.200s is too large for a float64", t.target.Alphabet().Format(b.Word(i)))
+			word := t.target.Alphabet().Format(b.Word(i))
+			return nil, fmt.Errorf("the weight of %.200s is too large for a float64", word)
 		}
 		t.values = append(t.values, automata.RealValue(weight))
 	}
 	return t.values, nil
 }
 
-func (t *realTeacher) Step(context.Context, int) (string, error) {
-	return "", errors.New("only a Mealy machine can continue a word, and the target is a multiplicity automaton")
-}
-
 func (t *realTeacher) Equivalence(ctx context.Context, hypothesis automata.Automaton) (*Counterexample, error) {
-	w, differ, err := distinguish(ctx, t.target, hypothesis, t.tolerance)
-	if err != nil || !differ {
-		return nil, err
-	}
-	value, err := Ask(ctx, t, w)
-	if err != nil {
-		return nil, err
-	}
-	return &Counterexample{w, value}, nil
+	return firstDifference(ctx, t, t.target, hypothesis)
 }
 
 // A margin is how far apart two weights over R must be, for a word to replace the shortest
@@ -82,16 +72,20 @@ type margin struct {
 
 // newMargin asks for half of the digits by which the shortest counterexample passes the tolerance.
 func newMargin(
-	ctx context.Context, target *automata.Real, hypothesis automata.Automaton, shortest *Counterexample, tolerance float64,
+	ctx context.Context, target *automata.Real, hypothesis automata.Automaton,
+	shortest *Counterexample, tolerance float64,
 ) (margin, error) {
 	gauge, err := reals.NewGauge(ctx, target)
 	if err != nil {
 		return margin{}, err
 	}
 	value, err := hypothesis.Value(shortest.Word)
+	if err != nil {
+		return margin{}, err
+	}
 	want, _ := shortest.Value.Real()
 	got, _ := value.Real()
-	return margin{gauge, max(tolerance, math.Sqrt(tolerance*gauge.Gap(shortest.Word, want, got)))}, err
+	return margin{gauge, max(tolerance, math.Sqrt(tolerance*gauge.Gap(shortest.Word, want, got)))}, nil
 }
 
 func (m margin) separates(w automata.Word, first, second automata.Value) bool {

@@ -13,6 +13,7 @@ import (
 // counterexamples. It remembers the row vector of each prefix and the column
 // vector of each suffix, so a word costs one dot product.
 type weightedTeacher struct {
+	withoutSteps
 	target             *automata.Weighted
 	prefixes, suffixes vectorMemo
 	values             []automata.Value
@@ -31,7 +32,8 @@ func (t *weightedTeacher) Membership(ctx context.Context, b Batch) ([]automata.V
 	if err := b.Check(t.target.Alphabet()); err != nil {
 		return nil, err
 	}
-	rows, columns := make([]field.Vector, len(b.Prefixes)), make([]field.Vector, len(b.Suffixes))
+	rows := make([]field.Vector, len(b.Prefixes))
+	columns := make([]field.Vector, len(b.Suffixes))
 	for i, prefix := range b.Prefixes {
 		rows[i] = t.prefixes.after(ctx, prefix)
 	}
@@ -40,22 +42,37 @@ func (t *weightedTeacher) Membership(ctx context.Context, b Batch) ([]automata.V
 		slices.Reverse(t.mirror)
 		columns[j] = t.suffixes.after(ctx, t.mirror)
 	}
+	t.values = t.values[:0]
+	for i, q := range b.Queries {
+		if i%dotsPerPoll == 0 && ctx.Err() != nil {
+			break
+		}
+		t.values = append(t.values, automata.WeightValue(t.target.Field().Dot(rows[q.Prefix], columns[q.Suffix])))
+	}
 	if err := ctx.Err(); err != nil {
 		return nil, err
-	}
-	t.values = t.values[:0]
-	for _, q := range b.Queries {
-		t.values = append(t.values, automata.WeightValue(t.target.Field().Dot(rows[q.Prefix], columns[q.Suffix])))
 	}
 	return t.values, nil
 }
 
-func (t *weightedTeacher) Step(context.Context, int) (string, error) {
+// dotsPerPoll is how many answers pass between looks at the context. A look costs about as much as
+// an answer over GF(2), and an answer over Q can take a millisecond.
+const dotsPerPoll = 64
+
+func (t *weightedTeacher) Equivalence(ctx context.Context, hypothesis automata.Automaton) (*Counterexample, error) {
+	return firstDifference(ctx, t, t.target, hypothesis)
+}
+
+// withoutSteps is the part of a teacher that refuses to continue a word.
+type withoutSteps struct{}
+
+func (withoutSteps) Step(context.Context, int) (string, error) {
 	return "", errors.New("only a Mealy machine can continue a word, and the target is a multiplicity automaton")
 }
 
-func (t *weightedTeacher) Equivalence(ctx context.Context, hypothesis automata.Automaton) (*Counterexample, error) {
-	w, differ, err := automata.Distinguish(ctx, t.target, hypothesis)
+// firstDifference answers an equivalence query for the teacher of a multiplicity automaton.
+func firstDifference(ctx context.Context, t Teacher, target, hypothesis automata.Automaton) (*Counterexample, error) {
+	w, differ, err := distinguish(ctx, target, hypothesis, t.Problem().Tolerance)
 	if err != nil || !differ {
 		return nil, err
 	}
@@ -126,7 +143,8 @@ func (m *vectorMemo) after(ctx context.Context, w automata.Word) field.Vector {
 				return field.Vector{}
 			}
 			m.children[edge] = int32(len(m.nodes))
-			m.nodes = append(m.nodes, vectorNode{m.Field.Combine(m.nodes[node].vector, m.Matrices[symbol]), noBlock})
+			vector := m.Field.Combine(m.nodes[node].vector, m.Matrices[symbol])
+			m.nodes = append(m.nodes, vectorNode{vector, noBlock})
 		}
 		node = m.children[edge]
 		m.last = append(m.last, symbol)

@@ -30,21 +30,45 @@ type Gauge struct {
 // NewGauge returns the gauge of an automaton. It fails only if ctx is done.
 func NewGauge(ctx context.Context, a *automata.Real) (g *Gauge, err error) {
 	g = &Gauge{Runner: Runner{a.Weights()}, unit: math.Inf(-1)}
-	symbols := a.Alphabet().Len()
-	if g.Prefixes, g.rows, err = span(ctx, g.Forward(nil), symbols, g.After); err != nil {
+	g.Prefixes, g.rows, err = span(ctx, a, g.Forward(nil), g.After)
+	if err != nil {
 		return nil, err
 	}
-	if g.Suffixes, g.columns, err = span(ctx, g.Backward(nil), symbols, g.Before); err != nil {
+	g.Suffixes, g.columns, err = span(ctx, a.Reverse(), g.Backward(nil), g.Before)
+	if err != nil {
 		return nil, err
 	}
 	for _, suffix := range g.Suffixes {
 		slices.Reverse(suffix)
 	}
 	for _, row := range g.rows {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
 		g.unit = max(g.unit, logLargestDot(row, g.columns))
 	}
 	g.floor = logLargestDot(g.rows[0], g.columns) + logLargestDot(g.columns[0], g.rows) - g.unit
 	return g, nil
+}
+
+// span returns an automaton's spanning words, and the vectors to which they take start.
+func span(
+	ctx context.Context, a *automata.Real, start Vector, step func(Vector, int) Vector,
+) ([]automata.Word, []Vector, error) {
+	words, err := a.SpanningWords(ctx)
+	if err != nil {
+		return nil, nil, err
+	}
+	vectors := []Vector{start}
+	for _, w := range words[1:] {
+		if err := ctx.Err(); err != nil {
+			return nil, nil, err
+		}
+		last := len(w) - 1
+		parent := slices.IndexFunc(words, func(x automata.Word) bool { return slices.Equal(x, w[:last]) })
+		vectors = append(vectors, step(vectors[parent], w[last]))
+	}
+	return words, vectors, nil
 }
 
 func logLargestDot(v Vector, others []Vector) float64 {
