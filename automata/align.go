@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 
+	"gonum.org/v1/gonum/mat"
+
 	"github.com/nerode/nerode/automata/field"
 )
 
@@ -23,31 +25,58 @@ func Over(a Automaton, alphabet Alphabet) (Automaton, error) {
 		if err := checkSize(a.kind, a.states, alphabet.Len()); err != nil {
 			return nil, err
 		}
-		m := *a
-		m.alphabet, m.symbols = alphabet, alphabet.Len()
-		spread := func(entries []int32) []int32 {
-			table := slices.Repeat([]int32{None}, m.states*m.symbols)
-			for i, entry := range entries {
-				table[i/a.symbols*m.symbols+position[i%a.symbols]] = entry
-			}
-			return table
-		}
-		m.next = spread(a.next)
-		if m.kind == Mealy {
-			m.labels = spread(a.labels)
-		}
-		return &m, nil
+		return a.over(alphabet, position), nil
 	case *Weighted:
-		w := a.w
-		w.Alphabet, w.Matrices = alphabet, slices.Repeat([][]field.Vector{make([]field.Vector, w.Dimension)}, alphabet.Len())
-		for symbol, rows := range a.w.Matrices {
-			w.Matrices[position[symbol]] = rows
-		}
-		return &Weighted{w}, nil
+		return a.over(alphabet, position), nil
 	case *Real:
 		return a.over(alphabet, position), nil
 	}
 	return nil, fmt.Errorf("cannot change the alphabet of a %T", a)
+}
+
+// over returns m with each symbol at the given position of a wider alphabet.
+func (m *Machine) over(alphabet Alphabet, position Word) *Machine {
+	wider := *m
+	wider.alphabet = alphabet
+	wider.symbols = alphabet.Len()
+	spread := func(entries []int32) []int32 {
+		table := slices.Repeat([]int32{None}, wider.states*wider.symbols)
+		for i, entry := range entries {
+			q, symbol := i/m.symbols, i%m.symbols
+			table[q*wider.symbols+position[symbol]] = entry
+		}
+		return table
+	}
+	wider.next = spread(m.next)
+	if m.kind == Mealy {
+		wider.labels = spread(m.labels)
+	}
+	return &wider
+}
+
+// over returns a with each symbol at the given position of a wider alphabet.
+func (a *Weighted) over(alphabet Alphabet, position Word) *Weighted {
+	w := a.w
+	w.Alphabet = alphabet
+	zero := make([]field.Vector, w.Dimension)
+	w.Matrices = slices.Repeat([][]field.Vector{zero}, alphabet.Len())
+	for symbol, rows := range a.w.Matrices {
+		w.Matrices[position[symbol]] = rows
+	}
+	return &Weighted{w}
+}
+
+// over returns a with each symbol at the given position of a wider alphabet.
+func (a *Real) over(alphabet Alphabet, position Word) *Real {
+	w := a.w
+	w.Alphabet = alphabet
+	if n := a.Size(); n > 0 {
+		w.Matrices = slices.Repeat([]*mat.Dense{mat.NewDense(n, n, nil)}, alphabet.Len())
+	}
+	for symbol, m := range a.w.Matrices {
+		w.Matrices[position[symbol]] = m
+	}
+	return &Real{w: w}
 }
 
 // Align puts two automata on common ground for [Distinguish]. Both get the
@@ -63,13 +92,26 @@ func Align(a, b Automaton) (Automaton, Automaton, error) {
 		}
 	}
 	alphabet, err := NewAlphabet(names...)
-	pair := [2]Automaton{a, b}
-	for i := 0; i < len(pair) && err == nil; i++ {
-		if pair[i], err = asKindOf(pair[i], pair[1-i]); err == nil {
-			pair[i], err = Over(pair[i], alphabet)
-		}
+	if err != nil {
+		return nil, nil, err
 	}
-	return pair[0], pair[1], err
+	a, err = alignWith(a, b, alphabet)
+	if err != nil {
+		return nil, nil, err
+	}
+	b, err = alignWith(b, a, alphabet)
+	if err != nil {
+		return nil, nil, err
+	}
+	return a, b, nil
+}
+
+func alignWith(a, other Automaton, alphabet Alphabet) (Automaton, error) {
+	a, err := asKindOf(a, other)
+	if err != nil {
+		return nil, err
+	}
+	return Over(a, alphabet)
 }
 
 func asKindOf(a, other Automaton) (Automaton, error) {

@@ -31,13 +31,15 @@ func NewAlphabet(names ...string) (Alphabet, error) {
 // Letters returns an alphabet of n symbols: a, b, c and so on if 26 letters are
 // enough, and otherwise x0, x1, x2 and so on.
 func Letters(n int) Alphabet {
+	const letters = 'z' - 'a' + 1
 	a := Alphabet{index: map[string]int{}}
 	for i := range n {
 		name := "x" + strconv.Itoa(i)
-		if n <= 26 {
+		if n <= letters {
 			name = string(rune('a' + i))
 		}
-		a.names, a.index[name] = append(a.names, name), i
+		a.names = append(a.names, name)
+		a.index[name] = i
 	}
 	return a
 }
@@ -48,7 +50,8 @@ func indexNames(what string, names []string) (map[string]int, error) {
 		if !utf8.ValidString(name) {
 			return nil, fmt.Errorf("%s %q is not valid UTF-8", what, name)
 		}
-		if index[name] = i; len(index) <= i {
+		index[name] = i
+		if len(index) <= i {
 			return nil, fmt.Errorf("%s %q is listed twice", what, name)
 		}
 	}

@@ -27,15 +27,23 @@ func must[T any](value T, err error) T {
 func errorOf[T any](_ T, err error) error { return err }
 
 func TestBadInputIsAnError(t *testing.T) {
-	ab, q, ctx := automata.Letters(2), field.Q(), t.Context()
+	ab := automata.Letters(2)
+	q := field.Q()
+	ctx := t.Context()
 	table := func(states, start int, next ...int) automata.Table {
 		return automata.Table{Alphabet: ab, States: states, Start: start, Next: next}
 	}
 	weights := func(f field.Field, initial field.Vector, matrices ...[]field.Vector) error {
-		return errorOf(automata.NewWeighted(automata.Weights{Field: f, Alphabet: automata.Letters(1), Dimension: 1, Initial: initial, Matrices: matrices}))
+		return errorOf(automata.NewWeighted(automata.Weights{
+			Field: f, Alphabet: automata.Letters(1), Dimension: 1, Initial: initial, Matrices: matrices,
+		}))
 	}
-	dfa, row := must(automata.NewDFA(table(1, 0, 0, 0), []bool{true})), []field.Vector{{}}
-	doubling := must(automata.NewWeighted(automata.Weights{Alphabet: automata.Letters(1), Dimension: 1, Initial: q.Ints(1), Matrices: [][]field.Vector{{q.Ints(2)}}, Final: q.Ints(1)}))
+	dfa := must(automata.NewDFA(table(1, 0, 0, 0), []bool{true}))
+	row := []field.Vector{{}}
+	doubling := must(automata.NewWeighted(automata.Weights{
+		Alphabet: automata.Letters(1), Dimension: 1,
+		Initial: q.Ints(1), Matrices: [][]field.Vector{{q.Ints(2)}}, Final: q.Ints(1),
+	}))
 	for want, err := range map[string]error{
 		"listed twice":        errorOf(automata.NewAlphabet("a", "a")),
 		"not valid UTF-8":     errorOf(automata.NewAlphabet("\xff")),
@@ -124,13 +132,16 @@ func TestClosedComponentsAgreeWithGonum(t *testing.T) {
 			var states, successors []int
 			for _, node := range nodes {
 				q := int(node.ID())
-				states, successors = append(states, q), append(successors, m.Next(q, 0), m.Next(q, m.Alphabet().Len()-1))
+				states = append(states, q)
+				successors = append(successors, m.Next(q, 0), m.Next(q, m.Alphabet().Len()-1))
 			}
-			if slices.Sort(states); !slices.ContainsFunc(successors, func(q int) bool { return !slices.Contains(states, q) }) {
+			slices.Sort(states)
+			if !slices.ContainsFunc(successors, func(q int) bool { return !slices.Contains(states, q) }) {
 				want = append(want, states)
 			}
 		}
-		if slices.SortFunc(want, slices.Compare); !slices.EqualFunc(m.ClosedComponents(), want, slices.Equal) {
+		slices.SortFunc(want, slices.Compare)
+		if !slices.EqualFunc(m.ClosedComponents(), want, slices.Equal) {
 			t.Fatalf("seed %d: got %v, want %v", seed, m.ClosedComponents(), want)
 		}
 	}
@@ -139,17 +150,23 @@ func TestClosedComponentsAgreeWithGonum(t *testing.T) {
 func TestLongWorkStopsWithItsContext(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	rng, ab := rand.New(rand.NewPCG(1, 1)), automata.Letters(2)
-	for _, a := range []automata.Automaton{must(automata.RandomMachine(rng, automata.DFA, ab, 50, 0)), must(automata.RandomWeighted(rng, field.Q(), ab, 5))} {
+	rng := rand.New(rand.NewPCG(1, 1))
+	ab := automata.Letters(2)
+	for _, a := range []automata.Automaton{
+		must(automata.RandomMachine(rng, automata.DFA, ab, 50, 0)),
+		must(automata.RandomWeighted(rng, field.Q(), ab, 5)),
+	} {
 		_, _, err := automata.Distinguish(ctx, a, a)
-		if otherErr := errorOf(automata.Minimize(ctx, a)); !errors.Is(err, context.Canceled) || !errors.Is(otherErr, context.Canceled) {
+		otherErr := errorOf(automata.Minimize(ctx, a))
+		if !errors.Is(err, context.Canceled) || !errors.Is(otherErr, context.Canceled) {
 			t.Errorf("%s: got %v and %v", a.Kind(), err, otherErr)
 		}
 	}
 }
 
 func benchmarkTargets() map[string]automata.Automaton {
-	rng, ab := rand.New(rand.NewPCG(1, 1)), automata.Letters(2)
+	rng := rand.New(rand.NewPCG(1, 1))
+	ab := automata.Letters(2)
 	return map[string]automata.Automaton{
 		"dfa/n=100000":  must(automata.RandomMachine(rng, automata.DFA, ab, 100_000, 0)),
 		"dfa/n=1000000": must(automata.RandomMachine(rng, automata.DFA, ab, 1_000_000, 0)),

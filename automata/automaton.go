@@ -2,8 +2,9 @@
 //
 // There are three types. A [Machine] is deterministic: a DFA, a Moore or Mealy
 // machine, or a bare transition table. A [Weighted] is a multiplicity automaton
-// over an exact field, and a [Real] is one in floating point. Each is an [Automaton], a function from words to
-// values, which [Distinguish] compares and [Minimize] reduces.
+// over an exact field, and a [Real] is one in floating point. Each is an
+// [Automaton], a function from words to values, which [Distinguish] compares and
+// [Minimize] reduces.
 //
 // Automata and alphabets are immutable and safe for concurrent use.
 // Constructors validate and copy what they are given. Accessors that take a

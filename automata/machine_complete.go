@@ -37,7 +37,8 @@ func (m *Machine) withSink() *Machine {
 		return m
 	}
 	c := *m
-	c.states, c.names = m.states+1, nil
+	c.states = m.states + 1
+	c.names = nil
 	c.next = slices.Concat(m.next, slices.Repeat([]int32{None}, m.symbols))
 	for i, to := range c.next {
 		if to == None {

@@ -64,7 +64,8 @@ func (m *Machine) quotient(class []int32) *Machine {
 	number := slices.Repeat([]int32{None}, len(class))
 	number[class[m.start]] = 0
 	representatives := append(make([]int32, 0, m.states), int32(m.start))
-	next, labels := make([]int32, 0, len(m.next)), make([]int32, 0, len(m.labels))
+	next := make([]int32, 0, len(m.next))
+	labels := make([]int32, 0, len(m.labels))
 	for i := 0; i < len(representatives); i++ {
 		q := int(representatives[i])
 		labels = append(labels, m.labelsOf(q)...)
@@ -80,7 +81,10 @@ func (m *Machine) quotient(class []int32) *Machine {
 			next = append(next, number[class[to]])
 		}
 	}
-	result := &Machine{kind: m.kind, alphabet: m.alphabet, states: len(representatives), symbols: m.symbols, next: next, labels: labels}
+	result := &Machine{
+		kind: m.kind, alphabet: m.alphabet, states: len(representatives), symbols: m.symbols,
+		next: next, labels: labels,
+	}
 	if m.kind != DFA {
 		result.outputs = renumberOutputs(labels, m.outputs)
 	}
@@ -96,7 +100,8 @@ func renumberOutputs(labels []int32, outputs []string) (used []string) {
 			continue
 		}
 		if number[label] == None {
-			number[label], used = int32(len(used)), append(used, outputs[label])
+			number[label] = int32(len(used))
+			used = append(used, outputs[label])
 		}
 		labels[i] = number[label]
 	}

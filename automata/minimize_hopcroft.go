@@ -33,7 +33,8 @@ func (m *Machine) equivalenceClasses(ctx context.Context) ([]int32, error) {
 // splitByLabels separates states that differ in an output of their own.
 func (m *Machine) splitByLabels(p *partition) {
 	width := m.labelsPerState()
-	kinds := max(2, len(m.outputs)) + 1 // None counts as one
+	const verdicts = 2                         // the labels of a DFA, which has no outputs
+	kinds := max(verdicts, len(m.outputs)) + 1 // None counts as one
 	byLabel := groupBy(kinds, len(m.labels), 1, func(i, _ int) int { return int(m.labels[i]) + 1 })
 	columns := make([][]int32, width)
 	var used []int
@@ -95,9 +96,15 @@ type partition struct {
 type block struct{ start, unmarked, end int32 }
 
 func newPartition(n int) *partition {
-	p := &partition{order: make([]int32, n), position: make([]int32, n), blockOf: make([]int32, n), blocks: make([]block, 1, n)}
+	p := &partition{
+		order:    make([]int32, n),
+		position: make([]int32, n),
+		blockOf:  make([]int32, n),
+		blocks:   make([]block, 1, n),
+	}
 	for q := range int32(n) {
-		p.order[q], p.position[q] = q, q
+		p.order[q] = q
+		p.position[q] = q
 	}
 	p.blocks[0].end = int32(n)
 	return p
@@ -115,9 +122,12 @@ func (p *partition) mark(states []int32) {
 		if b.unmarked == b.start {
 			p.touched = append(p.touched, p.blockOf[q])
 		}
-		from, displaced := p.position[q], p.order[b.unmarked]
-		p.order[from], p.position[displaced] = displaced, from
-		p.order[b.unmarked], p.position[q] = q, b.unmarked
+		from := p.position[q]
+		displaced := p.order[b.unmarked]
+		p.order[from] = displaced
+		p.position[displaced] = from
+		p.order[b.unmarked] = q
+		p.position[q] = b.unmarked
 		b.unmarked++
 	}
 }
@@ -127,7 +137,8 @@ func (p *partition) mark(states []int32) {
 func (p *partition) split() {
 	for _, number := range p.touched {
 		b := p.blocks[number]
-		smaller, larger := block{b.start, b.start, b.unmarked}, block{b.unmarked, b.unmarked, b.end}
+		smaller := block{b.start, b.start, b.unmarked}
+		larger := block{b.unmarked, b.unmarked, b.end}
 		if b.unmarked-b.start > b.end-b.unmarked {
 			smaller, larger = larger, smaller
 		}

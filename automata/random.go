@@ -19,7 +19,8 @@ func RandomMachine(rng *rand.Rand, kind Kind, alphabet Alphabet, states, outputs
 	if (kind == Moore || kind == Mealy) && outputs < 1 {
 		return nil, fmt.Errorf("a %s machine needs at least one output, not %d", kind, outputs)
 	}
-	t := Table{Alphabet: alphabet, States: states, Next: draw(states*alphabet.Len(), func() int { return rng.IntN(states) })}
+	next := draw(states*alphabet.Len(), func() int { return rng.IntN(states) })
+	t := Table{Alphabet: alphabet, States: states, Next: next}
 	output := func() string { return strconv.Itoa(rng.IntN(outputs)) }
 	switch kind {
 	case DFA:

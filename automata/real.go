@@ -145,7 +145,8 @@ func (a *Real) scaledWeight(w Word) (fraction float64, exponent int, err error) 
 	if err := a.w.Alphabet.Check(w); err != nil || a.Size() == 0 {
 		return 0, 0, err
 	}
-	forward, next := slices.Clone(a.w.Initial), make([]float64, a.Size())
+	forward := slices.Clone(a.w.Initial)
+	next := make([]float64, a.Size())
 	exponent = rescale(forward)
 	for _, symbol := range w {
 		a.w.stepTo(next, forward, symbol)

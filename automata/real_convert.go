@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"math"
 	"math/big"
-	"slices"
 
 	"gonum.org/v1/gonum/mat"
 
@@ -19,7 +18,8 @@ const RealField = "R"
 // a weight would become infinite or 0, and over GF(p), whose sums are not those of real numbers.
 func (a *Weighted) Real() (*Real, error) {
 	if a.w.Field != field.Q() {
-		return nil, fmt.Errorf("weights in %s wrap around, so they are not real numbers: only Q converts to R", a.w.Field)
+		const format = "weights in %s wrap around, so they are not real numbers: only Q converts to R"
+		return nil, fmt.Errorf(format, a.w.Field)
 	}
 	w := zeroWeights(a.w.Alphabet, a.Size())
 	w.Names = a.w.Names
@@ -105,17 +105,4 @@ func zeroWeights(alphabet Alphabet, n int) RealWeights {
 		w.Matrices = draw(alphabet.Len(), func() *mat.Dense { return mat.NewDense(n, n, nil) })
 	}
 	return w
-}
-
-// over returns a with each symbol at the given position of a wider alphabet.
-func (a *Real) over(alphabet Alphabet, position Word) *Real {
-	w := a.w
-	w.Alphabet = alphabet
-	if n := a.Size(); n > 0 {
-		w.Matrices = slices.Repeat([]*mat.Dense{mat.NewDense(n, n, nil)}, alphabet.Len())
-	}
-	for symbol, m := range a.w.Matrices {
-		w.Matrices[position[symbol]] = m
-	}
-	return &Real{w: w}
 }

@@ -35,7 +35,8 @@ func (a *Real) Draw(rng *rand.Rand) (Word, error) {
 		return nil, err
 	}
 	word := Word{}
-	for q := p.start.draw(rng).to; len(word) <= maxDrawnLength; {
+	q := p.start.draw(rng).to
+	for len(word) <= maxDrawnLength {
 		next := p.states[q].draw(rng)
 		if next.to == None {
 			return word, nil

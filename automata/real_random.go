@@ -61,6 +61,8 @@ const (
 	// minShare is the least that one transition weighs beside another of its state, so that a
 	// modest sample shows them all.
 	minShare = 0.2
+	// minTransitions gives each state its edge on a cycle through all states, and one other.
+	minTransitions = 2
 )
 
 // RandomProbabilistic returns a sparse probabilistic automaton that starts in state 0. Every
@@ -79,7 +81,7 @@ func RandomProbabilistic(rng *rand.Rand, alphabet Alphabet, states int) (*Real, 
 	w.Initial[0] = 1
 	for q := range states {
 		w.Final[q] = between(rng, minStop, maxStop)
-		shares := draw(2+symbols/2, func() float64 { return between(rng, minShare, 1) })
+		shares := draw(minTransitions+symbols/2, func() float64 { return between(rng, minShare, 1) })
 		floats.Scale((1-w.Final[q])/floats.Sum(shares), shares)
 		order := rng.Perm(symbols)
 		for i, share := range shares {

@@ -37,7 +37,8 @@ func (a *Real) Reduce(ctx context.Context, tolerance float64) (*Real, error) {
 		if err != nil {
 			return nil, err
 		}
-		if best, err = a.leastTruncation(ctx, h, best, tolerance); err != nil {
+		best, err = a.leastTruncation(ctx, h, best, tolerance)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -50,7 +51,11 @@ func (a *Real) leastTruncation(ctx context.Context, h *hankelFactors, best *Real
 	low := h.rank(tolerance)
 	high := min(len(h.values), best.Size()-1)
 	for rank := low; low <= high; rank = (low + high) / 2 {
-		reduced, err := NewReal(h.truncate(rank))
+		weights, err := h.truncate(ctx, rank)
+		if err != nil {
+			return nil, err
+		}
+		reduced, err := NewReal(weights)
 		if err != nil { // a singular value so small that dividing by it overflows
 			high = rank - 1
 			continue
@@ -122,10 +127,10 @@ func (h *hankelFactors) rank(tolerance float64) int {
 }
 
 // truncate projects the automaton on its first singular vectors, and undoes the balancing's scale.
-func (h *hankelFactors) truncate(rank int) RealWeights {
+func (h *hankelFactors) truncate(ctx context.Context, rank int) (RealWeights, error) {
 	w := zeroWeights(h.Alphabet, rank)
 	if rank == 0 {
-		return w
+		return w, nil
 	}
 	left := mat.NewDense(rank, len(h.Initial), nil)
 	right := mat.NewDense(rank, len(h.Initial), nil)
@@ -136,8 +141,11 @@ func (h *hankelFactors) truncate(rank int) RealWeights {
 		w.Final[i] = math.Ldexp(floats.Dot(left.RawRowView(i), h.Final), h.exponent-h.exponent/2)
 	}
 	for symbol, m := range w.Matrices {
+		if err := ctx.Err(); err != nil {
+			return RealWeights{}, err
+		}
 		m.Product(left, h.Matrices[symbol], right.T())
 		m.Apply(func(_, _ int, weight float64) float64 { return math.Ldexp(weight, h.growth) }, m)
 	}
-	return w
+	return w, nil
 }

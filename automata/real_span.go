@@ -95,7 +95,7 @@ func (b balanced) spanningWords(ctx context.Context) (basis []reached, frontier 
 			candidates[i].novelty = floats.Norm(candidates[i].residual, 2)
 		}
 		from := unit(chosen.vector)
-		for symbol := range b.Alphabet.Len() {
+		for symbol := 0; symbol < b.Alphabet.Len() && ctx.Err() == nil; symbol++ {
 			propose(append(slices.Clip(chosen.word), symbol), b.step(from, symbol))
 		}
 	}

@@ -379,7 +379,8 @@ func TestDrawFollowsTheWeights(t *testing.T) {
 func TestProbabilisticGivesTheReason(t *testing.T) {
 	type row = []float64
 	for want, a := range map[string]*automata.Real{
-		"<nil>":                             realOf(row{1, 0}, row{0.5, 0}, row{0.5, 0, 0, 1}), // state 1 is never reached
+		// In the first, state 1 is never reached.
+		"<nil>":                             realOf(row{1, 0}, row{0.5, 0}, row{0.5, 0, 0, 1}),
 		"state 1 has the negative":          realOf(row{1, 0}, row{1, 2}, row{0, 0, -1, 0}),
 		"initial weights sum to 0.5,":       realOf(row{0.5}, row{1}, row{0}),
 		"initial weights sum to 0,":         realOf(nil, nil),

@@ -1,7 +1,7 @@
 package automata
 
 import (
-	"errors"
+	"context"
 	"fmt"
 	"math/rand/v2"
 	"slices"
@@ -53,7 +53,8 @@ func NewWeighted(w Weights) (*Weighted, error) {
 	}
 	for a, rows := range w.Matrices {
 		if len(rows) != n {
-			return nil, fmt.Errorf("the matrix of symbol %q has %d rows, but the dimension is %d", w.Alphabet.Name(a), len(rows), n)
+			const format = "the matrix of symbol %q has %d rows, but the dimension is %d"
+			return nil, fmt.Errorf(format, w.Alphabet.Name(a), len(rows), n)
 		}
 		if err := w.checkRows(rows...); err != nil {
 			return nil, fmt.Errorf("a row of symbol %q %w", w.Alphabet.Name(a), err)
@@ -80,7 +81,8 @@ func (w Weights) checkRows(rows ...field.Vector) error {
 }
 
 func (w Weights) clone() Weights {
-	w.Names, w.Matrices = slices.Clone(w.Names), slices.Clone(w.Matrices)
+	w.Names = slices.Clone(w.Names)
+	w.Matrices = slices.Clone(w.Matrices)
 	for a, rows := range w.Matrices {
 		w.Matrices[a] = slices.Clone(rows)
 	}
@@ -90,7 +92,8 @@ func (w Weights) clone() Weights {
 // CheckDimension returns an error if an automaton of this size passes [MaxWeights].
 func CheckDimension(dimension, symbols int) error {
 	if dimension < 0 || dimension > 0 && max(symbols, 1) > MaxWeights/dimension/dimension {
-		return fmt.Errorf("dimension %d with %d symbols is outside the limit of %d weights", dimension, symbols, MaxWeights)
+		const format = "dimension %d with %d symbols is outside the limit of %d weights"
+		return fmt.Errorf(format, dimension, symbols, MaxWeights)
 	}
 	return nil
 }
@@ -139,12 +142,24 @@ func (a *Weighted) weigh(v field.Vector) field.Element { return a.w.Field.Dot(v,
 // Reverse returns the automaton that gives each word the weight of its mirror
 // image.
 func (a *Weighted) Reverse() *Weighted {
+	reversed, _ := a.reverse(context.Background()) // only a context can make it fail
+	return reversed
+}
+
+// reverse heeds ctx between columns, since one of long fractions takes a greatest
+// common divisor for each weight.
+func (a *Weighted) reverse(ctx context.Context) (*Weighted, error) {
 	w := a.Weights()
 	w.Initial, w.Final = w.Final, w.Initial
-	for symbol, rows := range w.Matrices {
-		w.Matrices[symbol] = w.Field.Transpose(rows, w.Dimension)
+	for symbol, rows := range a.w.Matrices {
+		for j := range w.Dimension {
+			if err := ctx.Err(); err != nil {
+				return nil, err
+			}
+			w.Matrices[symbol][j] = w.Field.Column(rows, j)
+		}
 	}
-	return &Weighted{w}
+	return &Weighted{w}, nil
 }
 
 // RandomWeighted returns an automaton whose weights come from [field.Field.Random].
@@ -165,16 +180,21 @@ func RandomWeighted(rng *rand.Rand, f field.Field, alphabet Alphabet, dimension 
 // the words accepted and 0 to the others.
 func (m *Machine) Weighted(f field.Field) (*Weighted, error) {
 	if m.kind != DFA {
-		return nil, errors.New("only a DFA's verdicts count as weights, and this is a " + m.kind.String() + " machine")
+		return nil, fmt.Errorf("only a DFA's verdicts count as weights, and this is a %s machine", m.kind)
 	}
 	if err := CheckDimension(m.states, m.symbols); err != nil {
 		return nil, err
 	}
-	units, final := make([]field.Vector, m.states), make([]int64, m.states)
+	units := make([]field.Vector, m.states)
+	final := make([]int64, m.states)
 	for q := range m.states {
-		units[q], final[q] = f.Unit(q), int64(m.labels[q])
+		units[q] = f.Unit(q)
+		final[q] = int64(m.labels[q])
 	}
-	w := Weights{Field: f, Alphabet: m.alphabet, Dimension: m.states, Names: m.names, Initial: units[m.start], Final: f.Ints(final...)}
+	w := Weights{
+		Field: f, Alphabet: m.alphabet, Dimension: m.states, Names: m.names,
+		Initial: units[m.start], Final: f.Ints(final...),
+	}
 	for symbol := range m.symbols {
 		rows := make([]field.Vector, m.states)
 		for q := range rows {

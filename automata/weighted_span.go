@@ -3,48 +3,22 @@ package automata
 import (
 	"context"
 	"fmt"
-	"slices"
 
 	"github.com/nerode/nerode/automata/field"
 )
-
-// explore visits the empty word, and then, shortest first, the extensions by one
-// symbol of each word that visit keeps. It carries a state along each word, and
-// ends early if visit says so.
-func explore[S any](ctx context.Context, symbols int, start S, step func(S, int) S, visit func(w func() Word, state S) (keep, more bool)) error {
-	var (
-		kept   []S
-		routes []statePair
-	)
-	try := func(parent, symbol int, state S) bool {
-		routes = append(routes, statePair{parent: int32(parent), symbol: int32(symbol)})
-		keep, more := visit(func() Word { return wordOf(routes, len(kept)) }, state)
-		if keep {
-			kept = append(kept, state)
-		}
-		routes = routes[:len(kept)]
-		return more && ctx.Err() == nil
-	}
-	more := try(None, None, start)
-	for i := 0; more && i < len(kept); i++ {
-		for symbol := 0; more && symbol < symbols; symbol++ {
-			more = try(i, symbol, step(kept[i], symbol))
-		}
-	}
-	return ctx.Err()
-}
 
 // SpanningWords returns the first words, by length and then alphabet, that take
 // the initial vector to independent vectors. The set is prefix-closed.
 func (a *Weighted) SpanningWords(ctx context.Context) (words []Word, err error) {
 	span := field.NewSpan(a.w.Field)
-	err = explore(ctx, a.w.Alphabet.Len(), a.w.Initial, a.step, func(w func() Word, v field.Vector) (keep, more bool) {
+	visit := func(word func() Word, v field.Vector) (keep, more bool) {
 		keep = span.Add(v)
 		if keep {
-			words = append(words, w())
+			words = append(words, word())
 		}
 		return keep, len(words) < a.Size()
-	})
+	}
+	err = explore(ctx, a.w.Alphabet.Len(), a.w.Initial, a.step, visit)
 	return words, err
 }
 
@@ -94,6 +68,9 @@ func (a *Weighted) reachable(ctx context.Context) (*Weighted, error) {
 	}
 	final := make([]field.Element, len(states))
 	for i, v := range states {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
 		final[i] = a.weigh(v)
 	}
 	symbols := a.w.Alphabet.Len()
@@ -154,11 +131,19 @@ func (a *Weighted) minimize(ctx context.Context) (*Weighted, error) {
 	if observable {
 		return a.reachable(ctx)
 	}
-	seen, err := a.Reverse().reachable(ctx)
+	seen, err := a.reachableInReverse(ctx)
 	if err != nil {
 		return nil, err
 	}
-	return seen.Reverse().reachable(ctx)
+	return seen.reachableInReverse(ctx)
+}
+
+func (a *Weighted) reachableInReverse(ctx context.Context) (*Weighted, error) {
+	reversed, err := a.reverse(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return reversed.reachable(ctx)
 }
 
 // distinguish is Tzeng's test. If the automata agree on words whose pairs of
@@ -171,51 +156,14 @@ func (a *Weighted) distinguish(ctx context.Context, b *Weighted) (witness Word, 
 	type pair struct{ a, b field.Vector }
 	step := func(p pair, symbol int) pair { return pair{a.step(p.a, symbol), b.step(p.b, symbol)} }
 	span := field.NewSpan(f)
-	err = explore(ctx, a.w.Alphabet.Len(), pair{a.w.Initial, b.w.Initial}, step, func(w func() Word, p pair) (keep, more bool) {
+	visit := func(word func() Word, p pair) (keep, more bool) {
 		differ = !a.weigh(p.a).Equal(b.weigh(p.b))
 		if differ {
-			witness = w()
+			witness = word()
 			return false, false
 		}
-		return span.Add(f.AddScaled(p.b, f.Int(1), f.Shift(p.a, b.Size()))), true
-	})
+		return span.Add(f.Append(p.b, b.Size(), p.a)), true
+	}
+	err = explore(ctx, a.w.Alphabet.Len(), pair{a.w.Initial, b.w.Initial}, step, visit)
 	return witness, differ && err == nil, err
-}
-
-// DFA returns the minimal DFA of an automaton whose weights are all 0 or 1. It
-// fails if that has more than maxStates states: it can have 2^dimension.
-func (a *Weighted) DFA(ctx context.Context, maxStates int) (*Machine, error) {
-	a, err := a.minimize(ctx) // after which distinct vectors have distinct futures
-	if err != nil {
-		return nil, err
-	}
-	var (
-		next      []int
-		accepting []bool
-		refusal   error
-	)
-	number := map[string]int{}
-	err = explore(ctx, a.w.Alphabet.Len(), a.w.Initial, a.step, func(w func() Word, v field.Vector) (keep, more bool) {
-		key := v.Key()
-		q, known := number[key]
-		if !known {
-			weight := a.weigh(v)
-			q, accepting = len(accepting), append(accepting, !weight.IsZero())
-			number[key] = q
-			if accepting[q] && !weight.Equal(a.w.Field.Int(1)) {
-				refusal = fmt.Errorf("the automaton is not a language: the word %s has weight %s", a.w.Alphabet.Format(w()), weight)
-			} else if q >= maxStates {
-				refusal = fmt.Errorf("the minimal DFA passes the limit of %d states", maxStates)
-			}
-		}
-		next = append(next, q)
-		return !known, refusal == nil
-	})
-	if err != nil {
-		return nil, err
-	}
-	if refusal != nil {
-		return nil, refusal
-	}
-	return NewDFA(Table{Alphabet: a.w.Alphabet, States: len(accepting), Next: slices.Delete(next, 0, 1)}, accepting)
 }

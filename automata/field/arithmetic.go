@@ -66,7 +66,8 @@ func (f Field) Inv(a Element) (Element, error) {
 // integer from −2 to 2.
 func (f Field) Random(rng *rand.Rand) Element {
 	if f.p == 0 {
-		return Element{n: rng.Int64N(5) - 2}
+		const limit = 2 // small weights keep the numbers of a random automaton's words short
+		return Element{n: rng.Int64N(2*limit+1) - limit}
 	}
 	return Element{n: rng.Int64N(int64(f.p))}
 }

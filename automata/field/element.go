@@ -19,7 +19,8 @@ func (f Field) Int(n int64) Element {
 	if f.p == 0 {
 		return Element{n: n}
 	}
-	if n %= int64(f.p); n < 0 {
+	n %= int64(f.p)
+	if n < 0 {
 		n += int64(f.p)
 	}
 	return Element{n: n}
@@ -38,7 +39,7 @@ func (f Field) Rat(r *big.Rat) (Element, error) {
 	if x == nil {
 		return Element{}, fmt.Errorf("%s has a zero denominator in %s", r.RatString(), f)
 	}
-	return Element{n: x.Mod(x.Mul(x, r.Num()), p).Int64()}, nil
+	return f.residue(x.Mul(x, r.Num())), nil
 }
 
 // Rat returns e as a new rational.

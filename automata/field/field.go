@@ -49,7 +49,8 @@ func Parse(name string) (Field, error) {
 	digits, closed := strings.CutSuffix(digits, ")")
 	p, err := strconv.ParseUint(digits, 10, 64)
 	if !opened || !closed || err != nil {
-		return Field{}, fmt.Errorf("unknown field %q: want Q, GF(2) or GF(p) with a prime below 2^63 written out", name)
+		const format = "unknown field %q: want Q, GF(2) or GF(p) with a prime below 2^63 written out"
+		return Field{}, fmt.Errorf(format, name)
 	}
 	return GF(p)
 }

@@ -48,7 +48,8 @@ func TestRowsAgreeWithBigRat(t *testing.T) {
 			for i := range rows {
 				rows[i] = row()
 			}
-			if want := sum(140, func(i int) (a, b field.Element) { return v.At(i), w.At(i) }); !f.Dot(v, w).Equal(want) {
+			want := sum(140, func(i int) (a, b field.Element) { return v.At(i), w.At(i) })
+			if !f.Dot(v, w).Equal(want) {
 				t.Fatalf("%s: %s·%s is %s, not %s", f, v, w, want, f.Dot(v, w))
 			}
 			scaled, combined := make([]field.Element, 140), make([]field.Element, 140)
@@ -59,11 +60,12 @@ func TestRowsAgreeWithBigRat(t *testing.T) {
 				combined[j] = sum(len(rows), func(i int) (a, b field.Element) { return v.At(i), rows[i].At(j) })
 			}
 			for operation, pair := range map[string][2]field.Vector{
-				"AddScaled":      {f.AddScaled(v, c, w), f.Vector(scaled...)},
-				"Combine":        {f.Combine(v, rows), f.Vector(combined...)},
-				"Shift":          {f.Shift(v, 67), f.Vector(append(make([]field.Element, 67), v.Elements(140)...)...)},
-				"Shift by words": {f.Shift(v, 128), f.Vector(append(make([]field.Element, 128), v.Elements(140)...)...)},
-				"Shift back":     {f.Shift(v, -3), f.Vector(v.Elements(140)[3:]...)},
+				"AddScaled": {f.AddScaled(v, c, w), f.Vector(scaled...)},
+				"Combine":   {f.Combine(v, rows), f.Vector(combined...)},
+				"Shift":     {f.Shift(v, 67), f.Vector(append(make([]field.Element, 67), v.Elements(140)...)...)},
+				"Shift by words": {f.Shift(v, 128),
+					f.Vector(append(make([]field.Element, 128), v.Elements(140)...)...)},
+				"Shift back": {f.Shift(v, -3), f.Vector(v.Elements(140)[3:]...)},
 			} {
 				if pair[0].Key() != pair[1].Key() || pair[0].String() != pair[1].String() {
 					t.Fatalf("%s: %s gives %s, not %s", f, operation, pair[0], pair[1])
@@ -85,9 +87,12 @@ func TestRowsAgreeWithBigRat(t *testing.T) {
 
 func TestParse(t *testing.T) {
 	for _, c := range [][3]string{
-		{"q", "0.1", "1/10"}, {"Q", "-010/4", "-5/2"}, {"Q", "25e-2", "1/4"}, {"gf(7)", "1/2", "4"}, {"GF(7)", "-1", "6"},
-		{"Q", "1/0", "zero denominator"}, {"GF(7)", "1/14", "zero denominator"}, {"Q", "0x10", "not a number"}, {"Q", "1e999999999", "limit"},
-		{"GF(9)", "", "must be prime"}, {"GF(1)", "", "must be prime"}, {"GF(18446744073709551557)", "", "below 2^63"}, {"R", "", "unknown field"},
+		{"q", "0.1", "1/10"}, {"Q", "-010/4", "-5/2"}, {"Q", "25e-2", "1/4"},
+		{"gf(7)", "1/2", "4"}, {"GF(7)", "-1", "6"},
+		{"Q", "1/0", "zero denominator"}, {"GF(7)", "1/14", "zero denominator"},
+		{"Q", "0x10", "not a number"}, {"Q", "1e999999999", "limit"},
+		{"GF(9)", "", "must be prime"}, {"GF(1)", "", "must be prime"},
+		{"GF(18446744073709551557)", "", "below 2^63"}, {"R", "", "unknown field"},
 	} {
 		f, err := field.Parse(c[0])
 		var e field.Element

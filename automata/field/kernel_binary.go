@@ -5,27 +5,32 @@ import "math/bits"
 // binaryKernel packs 64 elements of GF(2) into a word.
 type binaryKernel struct{}
 
+// wordBits is the number of elements in a word.
+const wordBits = 64
+
+func wordsFor(elements int) int { return (elements + wordBits - 1) / wordBits }
+
 func bit(words []uint64, i int) uint64 {
-	if uint(i)/64 >= uint(len(words)) {
+	if uint(i)/wordBits >= uint(len(words)) {
 		return 0
 	}
-	return words[uint(i)/64] >> (uint(i) % 64) & 1
+	return words[uint(i)/wordBits] >> (uint(i) % wordBits) & 1
 }
 
 func (binaryKernel) pack(_ Field, elements []Element) Vector {
-	words := make([]uint64, (len(elements)+63)/64)
+	words := make([]uint64, wordsFor(len(elements)))
 	for i, e := range elements {
-		words[i>>6] |= uint64(e.n) << (i & 63)
+		words[uint(i)/wordBits] |= uint64(e.n) << (uint(i) % wordBits)
 	}
 	return fromWords(2, words)
 }
 
 func (binaryKernel) gather(v Vector, indices []int) Vector {
-	words := make([]uint64, (len(indices)+63)/64)
+	words := make([]uint64, wordsFor(len(indices)))
 	for block := range words {
 		var word uint64
-		for i, from := range indices[64*block : min(64*block+64, len(indices))] {
-			word |= bit(v.words, from) << (i & 63)
+		for i, from := range indices[wordBits*block : min(wordBits*block+wordBits, len(indices))] {
+			word |= bit(v.words, from) << (uint(i) % wordBits)
 		}
 		words[block] = word
 	}
@@ -33,10 +38,10 @@ func (binaryKernel) gather(v Vector, indices []int) Vector {
 }
 
 func (binaryKernel) shift(v Vector, n int) Vector {
-	words := make([]uint64, n/64+len(v.words)+1)
+	words := make([]uint64, n/wordBits+len(v.words)+1)
 	for i, word := range v.words {
-		words[n/64+i] |= word << (n % 64)
-		words[n/64+i+1] = word >> (64 - n%64)
+		words[n/wordBits+i] |= word << (n % wordBits)
+		words[n/wordBits+i+1] = word >> (wordBits - n%wordBits)
 	}
 	return fromWords(2, words)
 }
@@ -61,7 +66,7 @@ func (binaryKernel) combine(c Vector, rows []Vector) Vector {
 	var sum []uint64
 	for block, word := range c.words {
 		for ; word != 0; word &= word - 1 {
-			i := 64*block + bits.TrailingZeros64(word)
+			i := wordBits*block + bits.TrailingZeros64(word)
 			if i >= len(rows) {
 				break
 			}

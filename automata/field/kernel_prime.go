@@ -18,7 +18,7 @@ func (s wide) addProducts(a, b, c, d, p uint64) wide {
 	hi, s.lo = bits.Mul64(c, d)
 	s.lo, carry = bits.Add64(s.lo, lo, 0)
 	s.hi, _ = bits.Add64(s.hi, hi, carry)
-	s.hi = min(s.hi, s.hi-p)
+	s.hi = min(s.hi, s.hi-p) // below p the difference wraps around, and is the greater
 	return s
 }
 
@@ -56,7 +56,9 @@ func (primeKernel) shift(v Vector, n int) Vector {
 
 func (primeKernel) dot(v, w Vector) Element {
 	n := min(len(v.words), len(w.words))
-	a, b, p := v.words[:n], w.words[:n], v.p
+	a := v.words[:n]
+	b := w.words[:n]
+	p := v.p
 	var sum wide
 	for i := 1; i < n; i += 2 {
 		sum = sum.addProducts(a[i-1], b[i-1], a[i], b[i], p)
@@ -70,7 +72,8 @@ func (primeKernel) dot(v, w Vector) Element {
 // addScaled multiplies by Shoup's method: with ⌊c·2^64/p⌋ at hand, the quotient
 // of c·x by p is known to within one.
 func (primeKernel) addScaled(v Vector, c Element, w Vector) Vector {
-	p, factor := w.p, uint64(c.n)
+	p := w.p
+	factor := uint64(c.n)
 	scaled, _ := bits.Div64(factor, 0, p)
 	sum := make([]uint64, max(len(v.words), len(w.words)))
 	copy(sum, v.words)
@@ -87,16 +90,18 @@ func (primeKernel) addScaled(v Vector, c Element, w Vector) Vector {
 // combine takes the rows two at a time, which halves the traffic to its sums.
 func (primeKernel) combine(c Vector, rows []Vector) Vector {
 	rows = rows[:min(len(rows), len(c.words))]
-	sums, p := make([]wide, widest(rows)), c.p
+	sums := make([]wide, widest(rows))
+	p := c.p
 	var (
-		waiting []uint64
-		factor  uint64
+		waiting []uint64 // a row that has no partner yet
+		factor  uint64   // and its coefficient
 	)
 	for i := range rows {
 		switch {
 		case c.words[i] == 0:
 		case waiting == nil:
-			waiting, factor = rows[i].words, c.words[i]
+			waiting = rows[i].words
+			factor = c.words[i]
 		default:
 			accumulate(sums, factor, waiting, c.words[i], rows[i].words, p)
 			waiting = nil
@@ -116,7 +121,8 @@ func accumulate(sums []wide, a uint64, v []uint64, b uint64, w []uint64, p uint6
 		a, v, b, w = b, w, a, v
 	}
 	sums = sums[:len(v)]
-	both, head := sums[:len(w)], v[:len(w)]
+	both := sums[:len(w)]
+	head := v[:len(w)]
 	for j, y := range w {
 		both[j] = both[j].addProducts(a, head[j], b, y, p)
 	}

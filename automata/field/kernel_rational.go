@@ -34,7 +34,8 @@ func (r *ratio) elements(n int) []Element {
 	shared := big.NewInt(1)
 	for i := range numerators {
 		if numerators[i].Sign() != 0 {
-			shared.Rem(shared.Mul(shared, &numerators[i]), r.denominator)
+			shared.Mul(shared, &numerators[i])
+			shared.Rem(shared, r.denominator)
 		}
 	}
 	shared.GCD(nil, nil, shared, r.denominator)
@@ -79,13 +80,14 @@ func lowestTerms(numerators []big.Int, denominator *big.Int) Vector {
 	factor.GCD(nil, nil, &factor, denominator)
 	for i := 0; i < len(numerators) && !isOne(&factor); i++ {
 		quotient.QuoRem(&numerators[i], &factor, &remainder)
-		if remainder.Sign() != 0 {
+		if remainder.Sign() != 0 { // the guess was too large, so give the excess back
 			remainder.GCD(nil, nil, &factor, &remainder)
 			excess.Quo(&factor, &remainder)
 			for j := range i {
 				numerators[j].Mul(&numerators[j], &excess)
 			}
-			quotient.Quo(&numerators[i], factor.Set(&remainder))
+			factor.Set(&remainder)
+			quotient.Quo(&numerators[i], &factor)
 		}
 		numerators[i].Set(&quotient)
 	}
@@ -113,9 +115,11 @@ func (rationalKernel) pack(_ Field, elements []Element) Vector {
 	}
 	numerators := make([]big.Int, len(elements))
 	for i, e := range elements {
-		switch x := &numerators[i]; {
+		x := &numerators[i]
+		switch {
 		case e.r != nil:
-			x.Mul(x.Quo(denominator, e.r.Denom()), e.r.Num())
+			x.Quo(denominator, e.r.Denom())
+			x.Mul(x, e.r.Num())
 		case e.n != 0:
 			x.Mul(x.SetInt64(e.n), denominator)
 		}
@@ -164,10 +168,12 @@ func (k rationalKernel) addScaled(v Vector, c Element, w Vector) Vector {
 func (rationalKernel) combine(c Vector, rows []Vector) Vector {
 	factors := c.ratio.numerators
 	rows = rows[:min(len(rows), len(factors))]
-	common, width := big.NewInt(1), 0
+	common := big.NewInt(1)
+	width := 0
 	for i, row := range rows {
 		if factors[i].Sign() != 0 && !row.IsZero() {
-			common, width = lcm(common, row.ratio.denominator), max(width, row.Len())
+			common = lcm(common, row.ratio.denominator)
+			width = max(width, row.Len())
 		}
 	}
 	sums := make([]big.Int, width)

@@ -29,7 +29,10 @@ func (r *reducer) residue(x *big.Int) uint64 {
 	words := x.Bits()
 	for len(r.powers) < len(words) {
 		last := r.powers[len(r.powers)-1]
-		r.powers = append(r.powers, bits.Rem64(last>>(64-bits.UintSize), last<<(bits.UintSize-1)<<1, r.p))
+		// This is last × 2^UintSize. The shift is in two parts, since vet refuses one of 64 bits.
+		hi := last >> (64 - bits.UintSize)
+		lo := last << (bits.UintSize - 1) << 1
+		r.powers = append(r.powers, bits.Rem64(hi, lo, r.p))
 	}
 	var top, middle, bottom, carry uint64
 	for i, power := range r.powers[:len(words)] {
@@ -184,8 +187,10 @@ func (l *lifter) numerator(x *big.Int, i, j int) *big.Int {
 // reconstruction: in Euclid's algorithm on the modulus and x, each remainder is
 // congruent to ±x times the factor beside it.
 func (l *lifter) widen(ctx context.Context, x *big.Int) bool {
-	previous, remainder := new(big.Int).Set(l.tree.product), new(big.Int).Abs(x)
-	previousFactor, factor := big.NewInt(0), big.NewInt(1)
+	previous := new(big.Int).Set(l.tree.product)
+	remainder := new(big.Int).Abs(x)
+	previousFactor := big.NewInt(0)
+	factor := big.NewInt(1)
 	var quotient, product big.Int
 	// A remainder falls as its factor grows. The true one falls further, by a large quotient.
 	for remainder.BitLen()+factor.BitLen()+l.margin > l.tree.product.BitLen() {

@@ -45,7 +45,7 @@ func (s *Sketch) Solve(ctx context.Context) []Vector {
 	}
 	var images []image
 	margin := s.margin()
-	wanted := margin/63 + 2 // primes, since fewer can prove nothing
+	wanted := margin/primeBits + 2 // the fewest primes that hold the margin and a result
 	for p := uint64(largestPrime); ctx.Err() == nil; p = previousPrime(p) {
 		rows, refuted := s.solveModulo(ctx, p)
 		if refuted {
@@ -73,6 +73,8 @@ const (
 	// primeGrowth sets the share of primes to add after a failed lift: one in six.
 	// Fewer would mean more failures, and more would overshoot.
 	primeGrowth = 6
+	// primeBits is the length of each prime.
+	primeBits = 63
 )
 
 func (s *Sketch) hasLargeMinors() bool {

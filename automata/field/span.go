@@ -39,7 +39,8 @@ func (s *Span) insert(v Vector) bool {
 			s.rows[k] = s.f.AddScaled(s.rows[k], c, v)
 		}
 	}
-	s.rows, s.pivots = append(s.rows, v), append(s.pivots, pivot)
+	s.rows = append(s.rows, v)
+	s.pivots = append(s.pivots, pivot)
 	return true
 }
 

@@ -110,16 +110,27 @@ func (f Field) Shift(v Vector, n int) Vector {
 	return f.gather(v, indices)
 }
 
+// Append returns v, which has at most n entries, followed from index n on by tail.
+func (f Field) Append(v Vector, n int, tail Vector) Vector {
+	return f.AddScaled(v, f.Int(1), f.Shift(tail, n))
+}
+
 // Transpose returns the first n columns of a matrix.
 func (f Field) Transpose(rows []Vector, n int) []Vector {
-	columns, column := make([]Vector, n), make([]Element, len(rows))
+	columns := make([]Vector, n)
 	for j := range columns {
-		for i, row := range rows {
-			column[i] = row.At(j)
-		}
-		columns[j] = f.kernel().pack(f, column)
+		columns[j] = f.Column(rows, j)
 	}
 	return columns
+}
+
+// Column returns column j of a matrix.
+func (f Field) Column(rows []Vector, j int) Vector {
+	column := make([]Element, len(rows))
+	for i, row := range rows {
+		column[i] = row.At(j)
+	}
+	return f.kernel().pack(f, column)
 }
 
 // IsZero reports whether all entries are zero.
@@ -127,11 +138,12 @@ func (v Vector) IsZero() bool { return len(v.words) == 0 && v.ratio == nil }
 
 // Len returns the number of entries up to the last that is not zero.
 func (v Vector) Len() int {
-	switch n := len(v.words); {
+	n := len(v.words)
+	switch {
 	case v.ratio != nil:
 		return len(v.ratio.numerators)
 	case v.p == 2 && n > 0:
-		return 64*(n-1) + bits.Len64(v.words[n-1])
+		return wordBits*(n-1) + bits.Len64(v.words[n-1])
 	default:
 		return n
 	}

@@ -14,6 +14,9 @@ import (
 // MaxDense is the most states that a [Chain] may have. Its methods take cubic time.
 const MaxDense = 1000
 
+// minWeight is the lightest stationary weight whose square is still a normal float64.
+const minWeight = 1e-150
+
 // A Chain is the walk on a component, with its stationary distribution.
 type Chain struct {
 	graph
@@ -27,10 +30,13 @@ func (c Component) Chain(ctx context.Context) (*Chain, error) {
 		return nil, fmt.Errorf("the component has %d states, and dense figures are limited to %d", c.size, MaxDense)
 	}
 	phi, err := c.eliminate(ctx)
-	if err == nil && slices.Min(phi) < 1e-150 {
+	if err != nil {
+		return nil, err
+	}
+	if slices.Min(phi) < minWeight {
 		return nil, errors.New("some stationary weights are too small for floating point")
 	}
-	return &Chain{graph: c.graph, phi: phi}, err
+	return &Chain{graph: c.graph, phi: phi}, nil
 }
 
 // Lazy returns the walk that stays where it is on half of its steps.
@@ -72,7 +78,8 @@ type Distances struct{ L2, TotalVariation, ChiSquare float64 }
 
 func (c *Chain) measure(power *mat.Dense) (d Distances) {
 	for u := range c.size {
-		row, chi := power.RawRowView(u), 0.0
+		row := power.RawRowView(u)
+		chi := 0.0
 		for v, p := range row {
 			chi += (p - c.phi[v]) * (p - c.phi[v]) / c.phi[v]
 		}
@@ -101,12 +108,15 @@ func (c *Chain) singleSteps() int { return 1 + c.size/(c.degree+1) }
 func (c *Chain) power(ctx context.Context, t int) (power *mat.Dense, err error) {
 	power = c.identity()
 	if t > c.singleSteps() {
-		if power, err = c.power(ctx, t/2); err != nil {
+		power, err = c.power(ctx, t/2)
+		if err != nil {
 			return nil, err
 		}
-		power, t = square(power), t%2
+		power = square(power)
+		t %= 2
 	}
-	for spare := c.identity(); t > 0 && ctx.Err() == nil; t-- {
+	spare := c.identity()
+	for ; t > 0 && ctx.Err() == nil; t-- {
 		c.step(spare, power)
 		power, spare = spare, power
 	}

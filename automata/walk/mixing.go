@@ -71,6 +71,9 @@ func (s *mixingSearch) firstMixed(ctx context.Context, rows *mat.Dense, t int) (
 	if rows == nil {
 		return t, nil
 	}
+	if err := ctx.Err(); err != nil {
+		return 0, err
+	}
 	// stride moves on by 2^k steps, unless all rows would then have mixed.
 	stride := func(k int) bool {
 		var later mat.Dense
@@ -147,7 +150,8 @@ func (c *Chain) stepRows(rows *mat.Dense) *mat.Dense {
 	count, _ := rows.Dims()
 	next := mat.NewDense(count, c.size, nil)
 	for i := range count {
-		from, to := rows.RawRowView(i), next.RawRowView(i)
+		from := rows.RawRowView(i)
+		to := next.RawRowView(i)
 		for u, mass := range from {
 			to[u] += mass * c.pause
 			share := mass * (1 - c.pause) / float64(c.degree)

@@ -32,7 +32,8 @@ func TestMixingTimeIsThatOfTheWorstStart(t *testing.T) {
 					before := must(chain.Distances(t.Context(), steps-1)).TotalVariation
 					after := must(chain.Distances(t.Context(), steps)).TotalVariation
 					if before <= epsilon || after > epsilon {
-						t.Errorf("%s, %d states: step %d goes from %g to %g, not past %g", name, n, steps, before, after, epsilon)
+						t.Errorf("%s, %d states: step %d goes from %g to %g, not past %g",
+							name, n, steps, before, after, epsilon)
 					}
 				}
 			}

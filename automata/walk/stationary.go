@@ -11,7 +11,8 @@ import (
 
 // ErrSlow is the error for a walk that is too large to solve by elimination, and
 // too slow to settle by iteration.
-var ErrSlow = errors.New("the walk has more than 4,096 states and mixes too slowly for its stationary distribution to be found")
+var ErrSlow = errors.New(
+	"the walk has more than 4,096 states and mixes too slowly for its stationary distribution to be found")
 
 const (
 	alwaysEliminate = 256           // states, up to which elimination is cheap
@@ -20,6 +21,10 @@ const (
 	// minIterated is the lightest weight of which iteration, whose error is absolute
 	// and about 1e-15, still finds four digits.
 	minIterated = 1e-11
+	// minSteps lets a walk that mixes quickly settle, however many transitions it has.
+	minSteps = 300
+	// trialSteps is how long iteration may take where elimination can take over.
+	trialSteps = 1000
 )
 
 func normalise(p []float64) { floats.Scale(1/floats.SumCompensated(p), p) }
@@ -30,9 +35,9 @@ func (g graph) stationary(ctx context.Context) ([]float64, error) {
 		return g.eliminate(ctx)
 	}
 	if g.size > maxEliminate {
-		return g.iterate(ctx, max(300, maxIterated/len(g.next)))
+		return g.iterate(ctx, max(minSteps, maxIterated/len(g.next)))
 	}
-	phi, err := g.iterate(ctx, 1000)
+	phi, err := g.iterate(ctx, trialSteps)
 	if errors.Is(err, ErrSlow) || err == nil && slices.Min(phi) < minIterated {
 		return g.eliminate(ctx)
 	}
@@ -42,8 +47,12 @@ func (g graph) stationary(ctx context.Context) ([]float64, error) {
 // iterate runs the walk until it changes by no more than rounding. It pauses on
 // one step in eight, which ends any periodicity.
 func (g graph) iterate(ctx context.Context, steps int) ([]float64, error) {
-	const pause, settled = 0.125, 1e-15
-	p, next := slices.Repeat([]float64{1 / float64(g.size)}, g.size), make([]float64, g.size)
+	const (
+		pause   = 0.125
+		settled = 1e-15 // a few roundings of a distribution
+	)
+	p := slices.Repeat([]float64{1 / float64(g.size)}, g.size)
+	next := make([]float64, g.size)
 	for range steps {
 		if err := ctx.Err(); err != nil {
 			return nil, err

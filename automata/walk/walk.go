@@ -33,11 +33,12 @@ func (g graph) successors(v int) []int32 { return g.next[v*g.degree:][:g.degree]
 // Components returns the closed components of a complete machine.
 func Components(m *automata.Machine) ([]Component, error) {
 	if !m.IsComplete() || m.Alphabet().Len() == 0 {
-		return nil, fmt.Errorf("a random walk needs at least one symbol and no missing transition, and the machine has %d of %d",
-			m.Transitions(), m.Size()*m.Alphabet().Len())
+		const format = "a random walk needs at least one symbol and no missing transition, and the machine has %d of %d"
+		return nil, fmt.Errorf(format, m.Transitions(), m.Size()*m.Alphabet().Len())
 	}
 	var components []Component
-	index, s := make([]int32, m.Size()), m.Alphabet().Len()
+	index := make([]int32, m.Size())
+	s := m.Alphabet().Len()
 	for _, states := range m.ClosedComponents() {
 		for v, q := range states {
 			index[q] = int32(v)
@@ -64,11 +65,13 @@ func (g graph) distances(source int, distance, queue []int32) []int32 {
 	for v := range distance {
 		distance[v] = -1
 	}
-	distance[source], queue = 0, append(queue[:0], int32(source))
+	distance[source] = 0
+	queue = append(queue[:0], int32(source))
 	for i := 0; i < len(queue); i++ {
 		for _, to := range g.successors(int(queue[i])) {
 			if distance[to] < 0 {
-				distance[to], queue = distance[queue[i]]+1, append(queue, to)
+				distance[to] = distance[queue[i]] + 1
+				queue = append(queue, to)
 			}
 		}
 	}
@@ -77,21 +80,28 @@ func (g graph) distances(source int, distance, queue []int32) []int32 {
 
 // Period returns the greatest common divisor of the lengths of all cycles.
 func (c Component) Period() int {
-	distance, period := make([]int32, c.size), int32(0)
+	distance := make([]int32, c.size)
+	period := int32(0)
 	c.distances(0, distance, nil)
 	for v := range c.size {
 		for _, to := range c.successors(v) {
-			for slack := distance[v] + 1 - distance[to]; slack != 0; {
-				period, slack = slack, period%slack
-			}
+			period = gcd(period, distance[v]+1-distance[to])
 		}
 	}
 	return int(period)
 }
 
+func gcd(a, b int32) int32 {
+	for b != 0 {
+		a, b = b, a%b
+	}
+	return a
+}
+
 // Diameter returns the length of the longest shortest path, in quadratic time.
 func (c Component) Diameter(ctx context.Context) (int, error) {
-	distance, diameter := make([]int32, c.size), 0
+	distance := make([]int32, c.size)
+	diameter := 0
 	var queue []int32
 	for source := 0; source < c.size && ctx.Err() == nil; source++ {
 		queue = c.distances(source, distance, queue)
@@ -142,33 +152,7 @@ func Absorption(ctx context.Context, m *automata.Machine, components []Component
 	if len(components) == 1 {
 		return []float64{1}, nil
 	}
-	leader := slices.Repeat([]int{automata.None}, m.Size())
-	for _, c := range components {
-		for _, q := range c.States {
-			leader[q] = c.States[0]
-		}
-	}
-	vertex := map[int]int32{}
-	var met []int
-	visit := func(q int) int32 {
-		if leader[q] != automata.None {
-			q = leader[q]
-		}
-		if _, known := vertex[q]; !known {
-			vertex[q], met = int32(len(met)), append(met, q)
-		}
-		return vertex[q]
-	}
-	g := graph{degree: m.Alphabet().Len()}
-	for visit(start); g.size < len(met); g.size++ {
-		for symbol := range g.degree {
-			to := start
-			if q := met[g.size]; leader[q] == automata.None {
-				to = m.Next(q, symbol)
-			}
-			g.next = append(g.next, visit(to))
-		}
-	}
+	g, vertex := restartingWalk(m, components, start)
 	phi, err := g.stationary(ctx)
 	if err != nil {
 		return nil, err
@@ -183,6 +167,41 @@ func Absorption(ctx context.Context, m *automata.Machine, components []Component
 	return chances, nil
 }
 
+// restartingWalk returns the graph in which each component is one vertex, whose edges lead back
+// to the start. It gives the vertex of each state reached, where its first stands for a component.
+func restartingWalk(m *automata.Machine, components []Component, start int) (g graph, vertex map[int]int32) {
+	leader := slices.Repeat([]int{automata.None}, m.Size())
+	for _, c := range components {
+		for _, q := range c.States {
+			leader[q] = c.States[0]
+		}
+	}
+	vertex = map[int]int32{}
+	var met []int
+	visit := func(q int) int32 {
+		if leader[q] != automata.None {
+			q = leader[q]
+		}
+		if _, known := vertex[q]; !known {
+			vertex[q] = int32(len(met))
+			met = append(met, q)
+		}
+		return vertex[q]
+	}
+	g.degree = m.Alphabet().Len()
+	visit(start)
+	for ; g.size < len(met); g.size++ {
+		for symbol := range g.degree {
+			to := start
+			if q := met[g.size]; leader[q] == automata.None {
+				to = m.Next(q, symbol)
+			}
+			g.next = append(g.next, visit(to))
+		}
+	}
+	return g, vertex
+}
+
 // After returns the distribution over a complete machine's states after a uniform
 // word of this length from start.
 func After(ctx context.Context, m *automata.Machine, start, length int) ([]float64, error) {
@@ -190,7 +209,8 @@ func After(ctx context.Context, m *automata.Machine, start, length int) ([]float
 		return nil, fmt.Errorf("a random walk needs a complete machine, and a start among its %d states", m.Size())
 	}
 	s := m.Alphabet().Len()
-	p, next := make([]float64, m.Size()), make([]float64, m.Size())
+	p := make([]float64, m.Size())
+	next := make([]float64, m.Size())
 	p[start] = 1
 	for t := 0; t < length && ctx.Err() == nil; t++ {
 		clear(next)

@@ -34,7 +34,8 @@ func machine(n, s int, next func(q, symbol int) int) *automata.Machine {
 
 // The toy example of the paper's appendix.
 func Example() {
-	toy, err := automata.NewSemiautomaton(automata.Table{Alphabet: automata.Letters(2), States: 3, Next: []int{1, 1, 0, 2, 0, 1}})
+	table := automata.Table{Alphabet: automata.Letters(2), States: 3, Next: []int{1, 1, 0, 2, 0, 1}}
+	toy, err := automata.NewSemiautomaton(table)
 	if err != nil {
 		log.Fatal(err)
 	}
@@ -61,7 +62,8 @@ func TestLimitOfGamblersRuin(t *testing.T) {
 func TestLargeWalksSettleOrSayWhyNot(t *testing.T) {
 	rng := rand.New(rand.NewPCG(1, 1))
 	m := machine(6000, 2, func(int, int) int { return rng.IntN(6000) })
-	if gap := floats.Distance(must(walk.Limit(t.Context(), m, 0)), must(walk.After(t.Context(), m, 0, 300)), 1); gap > 1e-12 {
+	gap := floats.Distance(must(walk.Limit(t.Context(), m, 0)), must(walk.After(t.Context(), m, 0, 300)), 1)
+	if gap > 1e-12 {
 		t.Errorf("the limit is %g away from a long walk", gap)
 	}
 	if _, err := must(walk.Components(m))[0].Chain(t.Context()); err == nil {
@@ -79,7 +81,8 @@ func TestMixingTimeIsTheFirstMixedStep(t *testing.T) {
 		cycle := must(walk.Components(machine(n, 2, func(q, symbol int) int { return (q + symbol) % n })))[0]
 		chain := must(cycle.Chain(t.Context()))
 		steps := must(chain.MixingTime(t.Context(), 0.25))
-		if must(chain.Distances(t.Context(), steps)).TotalVariation > 0.25 || steps > 0 && must(chain.Distances(t.Context(), steps-1)).TotalVariation <= 0.25 {
+		if must(chain.Distances(t.Context(), steps)).TotalVariation > 0.25 ||
+			steps > 0 && must(chain.Distances(t.Context(), steps-1)).TotalVariation <= 0.25 {
 			t.Errorf("%d states: step %d is not the first within 1/4", n, steps)
 		}
 		if diameter := must(cycle.Diameter(t.Context())); diameter != n-1 {
@@ -87,7 +90,8 @@ func TestMixingTimeIsTheFirstMixedStep(t *testing.T) {
 		}
 	}
 	flip := must(must(walk.Components(machine(2, 1, func(q, _ int) int { return 1 - q })))[0].Chain(t.Context()))
-	if _, err := flip.MixingTime(t.Context(), 0.25); err == nil || must(flip.Lazy().MixingTime(t.Context(), 0.25)) != 1 {
+	if _, err := flip.MixingTime(t.Context(), 0.25); err == nil ||
+		must(flip.Lazy().MixingTime(t.Context(), 0.25)) != 1 {
 		t.Error("a walk of period 2 should never mix, and its lazy form in one step")
 	}
 }

@@ -17,7 +17,7 @@ type basis struct {
 }
 
 // ask puts a hypothesis to the teacher, and returns nil if it is accepted.
-func (b *basis) ask(ctx context.Context, h automata.Weights) (*trail, error) {
+func (b *basis) ask(ctx context.Context, h automata.Weights) (*run, error) {
 	hypothesis, err := automata.NewWeighted(h)
 	if err != nil {
 		return nil, err
@@ -31,7 +31,10 @@ func (b *basis) ask(ctx context.Context, h automata.Weights) (*trail, error) {
 	if err := b.remember(c); err != nil {
 		return nil, err
 	}
-	return &trail{basis: b, hypothesis: h, word: c.Word, states: []field.Vector{h.Initial}}, b.fill(ctx)
+	if err := b.fill(ctx); err != nil {
+		return nil, err
+	}
+	return &run{basis: b, hypothesis: h, word: c.Word, states: []field.Vector{h.Initial}}, nil
 }
 
 // fill brings the copy of H up to date. All of its entries are in the memo.
@@ -47,7 +50,7 @@ func (b *basis) fill(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		b.h[i] = b.Field.AddScaled(b.h[i], b.Field.Int(1), b.Field.Shift(tail, from))
+		b.h[i] = b.Field.Append(b.h[i], from, tail)
 	}
 	return nil
 }
@@ -62,8 +65,8 @@ func (b *basis) blank(ctx context.Context) (automata.Weights, error) {
 	}, err
 }
 
-// A trail is a hypothesis's run on a counterexample z.
-type trail struct {
+// A run follows a hypothesis along a counterexample z.
+type run struct {
 	*basis
 	hypothesis automata.Weights
 	word       automata.Word
@@ -74,7 +77,7 @@ type trail struct {
 // wrongColumn returns a column y for which the hypothesis mispredicts the weight
 // of z[:k]·y, if there is one. It asks in batches that double, since a row that
 // is wrong is usually wrong in one of its first columns.
-func (t *trail) wrongColumn(ctx context.Context, k int) (y term, wrong bool, err error) {
+func (t *run) wrongColumn(ctx context.Context, k int) (y term, wrong bool, err error) {
 	f := t.Field
 	for i := len(t.states) - 1; i < k; i++ {
 		if err := ctx.Err(); err != nil {
@@ -83,7 +86,8 @@ func (t *trail) wrongColumn(ctx context.Context, k int) (y term, wrong bool, err
 		t.states = append(t.states, f.Combine(t.states[i], t.hypothesis.Matrices[t.word[i]]))
 	}
 	predicted := f.Combine(t.states[k], t.h)
-	prefix, columns := []term{t.term(t.word[:k])}, t.columns
+	prefix := []term{t.term(t.word[:k])}
+	columns := t.columns
 	if len(columns) == 0 {
 		columns = []term{epsilon}
 	}
@@ -103,6 +107,6 @@ func (t *trail) wrongColumn(ctx context.Context, k int) (y term, wrong bool, err
 
 // extension returns the row and the column that raise the rank of H, given that
 // the prefix of length k is wrong in column y, and the one before it is right.
-func (t *trail) extension(k int, y term) (row, column term) {
+func (t *run) extension(k int, y term) (row, column term) {
 	return t.term(t.word[:k-1]), t.term(t.word[k-1:k], t.words[y])
 }

@@ -21,7 +21,9 @@ func must[T any](value T, err error) T {
 
 // target returns a random automaton of one of the shapes that the benchmarks use.
 func target(shape, name string, n, symbols int) *automata.Weighted {
-	rng, f, alphabet := rand.New(rand.NewPCG(uint64(n), 1)), must(field.Parse(name)), automata.Letters(symbols)
+	rng := rand.New(rand.NewPCG(uint64(n), 1))
+	f := must(field.Parse(name))
+	alphabet := automata.Letters(symbols)
 	switch shape {
 	case "dfa":
 		return must(must(automata.RandomMachine(rng, automata.DFA, alphabet, n, 0)).Weighted(f))
@@ -77,7 +79,9 @@ func counter(alphabet automata.Alphabet, n int) *automata.Machine {
 }
 
 // learn returns the result, and its membership queries as a multiple of the floor.
-func learn(tb testing.TB, learner learners.Learner, target *automata.Weighted, examples learners.Examples) (automata.Automaton, float64, learners.Counts) {
+func learn(
+	tb testing.TB, learner learners.Learner, target *automata.Weighted, examples learners.Examples,
+) (automata.Automaton, float64, learners.Counts) {
 	meter := learners.NewMeter(must(learners.Simulate(target, examples)), learners.Budget{})
 	learned, err := learner(tb.Context(), meter)
 	if err != nil {
@@ -93,8 +97,10 @@ func BenchmarkLearn(b *testing.B) {
 		shape, field       string
 		n, symbols, length int
 	}{
-		{"dense", "GF(2)", 25, 2, 0}, {"dense", "GF(2)", 250, 2, 0}, {"dense", "GF(2)", 1000, 2, 0}, {"dense", "GF(2)", 2000, 2, 0},
-		{"dense", prime, 100, 2, 0}, {"dense", prime, 400, 2, 0}, {"dense", prime, 800, 2, 0}, {"dense", "GF(9223372036854775783)", 400, 2, 0},
+		{"dense", "GF(2)", 25, 2, 0}, {"dense", "GF(2)", 250, 2, 0},
+		{"dense", "GF(2)", 1000, 2, 0}, {"dense", "GF(2)", 2000, 2, 0},
+		{"dense", prime, 100, 2, 0}, {"dense", prime, 400, 2, 0}, {"dense", prime, 800, 2, 0},
+		{"dense", "GF(9223372036854775783)", 400, 2, 0},
 		{"dense", "Q", 40, 2, 0}, {"dense", "Q", 80, 2, 0},
 		{"dense", "GF(2)", 50, 2, 1000}, {"dense", prime, 50, 2, 1000}, {"dense", "Q", 20, 2, 1000},
 		{"dense", "GF(2)", 200, 26, 0}, {"dense", prime, 100, 26, 0},
@@ -104,7 +110,8 @@ func BenchmarkLearn(b *testing.B) {
 		{"dfa", "GF(2)", 20, 4000, 0}, {"dense", prime, 20, 4000, 0},
 	} {
 		b.Run(fmt.Sprintf("%s/%s/n=%d/s=%d/length=%d", c.shape, c.field, c.n, c.symbols, c.length), func(b *testing.B) {
-			a, examples := target(c.shape, c.field, c.n, c.symbols), learners.Examples{Length: c.length}
+			a := target(c.shape, c.field, c.n, c.symbols)
+			examples := learners.Examples{Length: c.length}
 			if c.length > 0 {
 				examples.Style = learners.Long
 			}

@@ -52,7 +52,8 @@ func Example_numeral() {
 			}
 			return automata.WeightValue(q.Int(value)), nil
 		})
-	learned, err := hankel.Learn(context.Background(), conformance.Tester{ExtraStates: 2}.Teacher(learners.NewCache(box)))
+	teacher := conformance.Tester{ExtraStates: 2}.Teacher(learners.NewCache(box))
+	learned, err := hankel.Learn(context.Background(), teacher)
 	if err != nil {
 		log.Fatal(err)
 	}

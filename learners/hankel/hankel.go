@@ -8,6 +8,7 @@
 package hankel
 
 import (
+	"encoding/binary"
 	"fmt"
 
 	"github.com/nerode/nerode/automata"
@@ -25,4 +26,21 @@ func checkKind(p learners.Problem) error {
 func errFalse(alphabet automata.Alphabet, z automata.Word) error {
 	return fmt.Errorf("%w: %.200s is no counterexample, since the hypothesis gives it the same weight",
 		learners.ErrTeacher, alphabet.Format(z))
+}
+
+// checkCounterexample blames the teacher for a word or a value that does not fit the problem.
+func checkCounterexample(p learners.Problem, c *learners.Counterexample) error {
+	if err := p.Alphabet.Check(c.Word); err != nil {
+		return fmt.Errorf("%w: in its counterexample, %w", learners.ErrTeacher, err)
+	}
+	return p.CheckAnswers(learners.Words(c.Word), []automata.Value{c.Value})
+}
+
+// spelling returns bytes for a word, such that those of xy are those of x and then those of y.
+func spelling(w automata.Word) []byte {
+	text := make([]byte, 0, len(w))
+	for _, symbol := range w {
+		text = binary.AppendUvarint(text, uint64(symbol))
+	}
+	return text
 }

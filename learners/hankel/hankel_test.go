@@ -22,8 +22,10 @@ func TestQueriesStayNearTheFloor(t *testing.T) {
 			for _, n := range []int{20, 35, 70} {
 				a := target("dense", name, n, 2+n%3)
 				learned, ratio, _ := learn(t, hankel.Learn, a, c.examples)
-				if _, differ, err := automata.Distinguish(t.Context(), a, learned); differ || err != nil || ratio > c.limit {
-					t.Errorf("%s, n = %d, %s: %.3f times the floor; differs %t, %v", name, n, c.examples.Style, ratio, differ, err)
+				_, differ, err := automata.Distinguish(t.Context(), a, learned)
+				if differ || err != nil || ratio > c.limit {
+					t.Errorf("%s, n = %d, %s: %.3f times the floor; differs %t, %v",
+						name, n, c.examples.Style, ratio, differ, err)
 				}
 			}
 		}
@@ -62,7 +64,8 @@ func TestMemoryIsLinearInTheAlphabet(t *testing.T) {
 func TestTextbookRounds(t *testing.T) {
 	q := field.Q()
 	aaa := must(automata.NewWeighted(automata.Weights{
-		Alphabet: automata.Letters(1), Dimension: 4, Initial: q.Unit(0), Matrices: [][]field.Vector{{q.Unit(1), q.Unit(2), q.Unit(3), {}}}, Final: q.Unit(3),
+		Alphabet: automata.Letters(1), Dimension: 4, Initial: q.Unit(0),
+		Matrices: [][]field.Vector{{q.Unit(1), q.Unit(2), q.Unit(3), {}}}, Final: q.Unit(3),
 	}))
 	var sizes []int
 	ctx := learners.WatchBasis(t.Context(), func(b learners.Basis) { sizes = append(sizes, len(b.Rows)) })
@@ -86,7 +89,8 @@ func (l liar) Equivalence(ctx context.Context, h automata.Automaton) (*learners.
 func TestFalseCounterexampleBlamesTheTeacher(t *testing.T) {
 	for _, learner := range []learners.Learner{hankel.Learn, hankel.Textbook} {
 		for _, n := range []int{0, 3} {
-			last, err := learner(t.Context(), liar{must(learners.Simulate(target("dense", "GF(251)", n, 2), learners.Examples{}))})
+			honest := must(learners.Simulate(target("dense", "GF(251)", n, 2), learners.Examples{}))
+			last, err := learner(t.Context(), liar{honest})
 			if !errors.Is(err, learners.ErrTeacher) || last.Size() != n {
 				t.Errorf("got size %d and error %v", last.Size(), err)
 			}

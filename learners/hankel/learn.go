@@ -61,19 +61,23 @@ func MaxQueries(rank, symbols, longest int) int {
 // refine finds a prefix of z whose row is mispredicted while the one before is
 // right. It gallops from the left, where the answer usually is and the rows are
 // known, and so keeps both the new row and the new column short.
-func (t *table) refine(ctx context.Context, z *trail) error {
-	right, wrong := 0, len(z.word)+1 // the row of the empty word is right by construction,
+func (t *table) refine(ctx context.Context, z *run) error {
+	// These are lengths of prefixes. Once H has a column, the empty word's row is right by construction.
+	right := 0
 	if len(t.rows) == 0 {
-		right = -1 // once there is a column
+		right = -1
 	}
+	wrong := len(z.word) + 1
 	var y term
 	for stride := 1; wrong-right > 1; stride = min(2*stride, len(z.word)+1) {
 		k := min(right+stride, (right+wrong)/2)
-		switch column, isWrong, err := z.wrongColumn(ctx, k); {
+		column, isWrong, err := z.wrongColumn(ctx, k)
+		switch {
 		case err != nil:
 			return err
 		case isWrong:
-			wrong, y = k, column
+			wrong = k
+			y = column
 		default:
 			right = k
 		}

@@ -2,8 +2,6 @@ package hankel
 
 import (
 	"context"
-	"encoding/binary"
-	"fmt"
 	"math/bits"
 	"slices"
 
@@ -52,6 +50,7 @@ func (p polynomial) then(q polynomial) polynomial {
 	return polynomial{mulAdd(p.value, q.power, q.value), mulAdd(p.power, q.power, 0)}
 }
 
+// mulAdd returns a·b + c modulo hashModulus, where 2^61 is 1 and so 2^64 is 8.
 func mulAdd(a, b, c uint64) uint64 {
 	hi, lo := bits.Mul64(a, b)
 	return (hi<<3 + lo>>61 + lo&hashModulus + c) % hashModulus
@@ -62,7 +61,7 @@ func newMemo(t learners.Teacher) (*memo, error) {
 	if err := checkKind(m.Problem); err != nil {
 		return nil, err
 	}
-	m.term()
+	m.term() // epsilon
 	return m, nil
 }
 
@@ -70,13 +69,11 @@ func newMemo(t learners.Teacher) (*memo, error) {
 func (m *memo) term(parts ...automata.Word) term {
 	w := slices.Concat(parts...)
 	hash := polynomial{0, 1}
-	text := make([]byte, 0, len(w))
 	for _, symbol := range w {
 		hash = hash.then(polynomial{uint64(symbol) + 1, hashBase})
-		text = binary.AppendUvarint(text, uint64(symbol))
 	}
 	m.words = append(m.words, w)
-	m.texts = append(m.texts, string(text))
+	m.texts = append(m.texts, string(spelling(w)))
 	m.hashes = append(m.hashes, hash)
 	return term(len(m.words) - 1)
 }
@@ -114,31 +111,37 @@ type request struct {
 	rows, columns []term
 	queries       []learners.Query
 	keys          []uint64 // of each query's entry
+	suffixes      []int32  // the place in columns of each column of the grid, counted from 1
+}
+
+// add asks for the entry in row x and column y, which is the grid's column j. Rows come in order.
+func (r *request) add(x, y term, j int, key uint64) {
+	if len(r.rows) == 0 || r.rows[len(r.rows)-1] != x {
+		r.rows = append(r.rows, x)
+	}
+	if r.suffixes[j] == 0 {
+		r.columns = append(r.columns, y)
+		r.suffixes[j] = int32(len(r.columns))
+	}
+	r.queries = append(r.queries, learners.Query{Prefix: int32(len(r.rows) - 1), Suffix: r.suffixes[j] - 1})
+	r.keys = append(r.keys, key)
 }
 
 // grid returns the entries in these rows and columns, row by row. It asks for
 // the unknown ones in one batch. After an error the memo is of no further use.
 func (m *memo) grid(ctx context.Context, rows, columns []term) ([]field.Element, error) {
 	type gap struct{ place, query int32 } // a place in weights, and the query that fills it
-	var (
-		r    request
-		gaps []gap
-	)
+	var gaps []gap
+	r := request{suffixes: make([]int32, len(columns))}
 	weights := make([]field.Element, len(rows)*len(columns))
-	suffixes := make([]int32, len(columns)) // each column's place in the request, counted from 1
 	for i, x := range rows {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
 		for j, y := range columns {
 			e, key, found := m.find(x, y)
 			if !found {
-				if len(r.rows) == 0 || r.rows[len(r.rows)-1] != x {
-					r.rows = append(r.rows, x)
-				}
-				if suffixes[j] == 0 {
-					r.columns = append(r.columns, y)
-					suffixes[j] = int32(len(r.columns))
-				}
-				r.queries = append(r.queries, learners.Query{Prefix: int32(len(r.rows) - 1), Suffix: suffixes[j] - 1})
-				r.keys = append(r.keys, key)
+				r.add(x, y, j, key)
 				e = entry{x: x, y: y, pending: int32(len(r.queries))}
 				m.known[key] = e
 			}
@@ -191,16 +194,14 @@ func (m *memo) weight(ctx context.Context, x, y term) (field.Element, error) {
 
 // remember records a counterexample, whose weight comes with it.
 func (m *memo) remember(c *learners.Counterexample) error {
-	if err := m.Alphabet.Check(c.Word); err != nil {
-		return fmt.Errorf("%w: in its counterexample, %w", learners.ErrTeacher, err)
-	}
-	if err := m.CheckAnswers(learners.Words(c.Word), []automata.Value{c.Value}); err != nil {
+	if err := checkCounterexample(m.Problem, c); err != nil {
 		return err
 	}
 	z := m.term(c.Word)
 	e, key, found := m.find(z, epsilon)
 	if found && !e.weight.Equal(c.Value.Weight()) {
-		return &learners.ConflictError{Word: m.Alphabet.Spell(c.Word), First: automata.WeightValue(e.weight), Second: c.Value}
+		first := automata.WeightValue(e.weight)
+		return &learners.ConflictError{Word: m.Alphabet.Spell(c.Word), First: first, Second: c.Value}
 	}
 	m.known[key] = entry{x: z, y: epsilon, weight: c.Value.Weight()}
 	return nil

@@ -62,7 +62,7 @@ func (t *table) probe(ctx context.Context) (*solution, term, error) {
 		if err != nil {
 			return nil, 0, err
 		}
-		y.column = t.Field.AddScaled(y.column, t.Field.Int(1), t.Field.Shift(tail, y.height))
+		y.column = t.Field.Append(y.column, y.height, tail)
 		y.height = len(t.rows)
 		weight, err := t.weight(ctx, x.term, y.term)
 		if err != nil {

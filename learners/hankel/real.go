@@ -77,11 +77,11 @@ func (t *realTable) beganOnNoise() bool {
 
 // begin makes H the one entry of a short word whose weight is more than noise.
 func (t *realTable) begin(ctx context.Context) error {
-	length, weight := t.heard.Onset(t.tolerance)
+	length, weight := t.envelope.Onset(t.tolerance)
 	t.firstUnit = weight
 	t.rows.basis = nil
 	t.columns.basis = nil
-	return t.grow(ctx, []automata.Word{{}}, []automata.Word{t.loudest[length]})
+	return t.grow(ctx, []automata.Word{{}}, []automata.Word{t.heaviest[length]})
 }
 
 func (t *realTable) rank() int { return len(t.rows.basis) }

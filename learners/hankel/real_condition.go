@@ -65,12 +65,12 @@ func (t *realTable) condition(ctx context.Context) error {
 			if err != nil {
 				return err
 			}
-			if pass < maxPasses && s.exchange(sizes) {
+			if pass < maxPasses && s.exchange(ctx, sizes) {
 				exchanged = true
 			}
 		}
 		if !exchanged {
-			return nil
+			return ctx.Err()
 		}
 	}
 }
@@ -80,12 +80,7 @@ func (t *realTable) condition(ctx context.Context) error {
 func (t *realTable) solve(ctx context.Context, s *side, across []automata.Word) (sizes []float64, err error) {
 	s.extend(t.Alphabet.Len())
 	words := slices.Concat(s.basis, s.frontier)
-	var all *mat.Dense
-	if !s.isColumns {
-		all, err = t.block(ctx, words, across)
-	} else if all, err = t.block(ctx, across, words); err == nil {
-		all = mat.DenseCopyOf(all.T())
-	}
+	all, err := t.sideBlock(ctx, s, words, across)
 	if err != nil {
 		return nil, err
 	}
@@ -98,7 +93,8 @@ func (t *realTable) solve(ctx context.Context, s *side, across []automata.Word) 
 	divideColumns(all, columns)
 	rows := rowSizes(h)
 	divideRows(h, rows)
-	if s.coefficients, err = express(frontier, h); err != nil {
+	s.coefficients, err = express(frontier, h)
+	if err != nil {
 		return nil, fmt.Errorf("%w of %g: at rank %d, %v", learners.ErrPrecision, t.tolerance, rank, err)
 	}
 	divideColumns(s.coefficients, rows)
@@ -109,6 +105,18 @@ func (t *realTable) solve(ctx context.Context, s *side, across []automata.Word) 
 		}
 	}
 	return sizes, nil
+}
+
+// sideBlock returns the weights with a row for each of a side's words, even if those are columns.
+func (t *realTable) sideBlock(ctx context.Context, s *side, words, across []automata.Word) (*mat.Dense, error) {
+	if !s.isColumns {
+		return t.block(ctx, words, across)
+	}
+	block, err := t.block(ctx, across, words)
+	if err != nil {
+		return nil, err
+	}
+	return mat.DenseCopyOf(block.T()), nil
 }
 
 // trustedSizes returns the size of each row, once the columns are scaled alike. A large row has
@@ -172,7 +180,7 @@ func express(rows, h *mat.Dense) (*mat.Dense, error) {
 // exchange is Goreinov and others' maxvol. To put a row in the place of basis row j multiplies the
 // volume of H by the row's coefficient j, once all rows have size 1. It reports whether it has
 // changed the basis, which must then be solved again.
-func (s *side) exchange(sizes []float64) (changed bool) {
+func (s *side) exchange(ctx context.Context, sizes []float64) (changed bool) {
 	rank := len(s.basis)
 	gains := mat.DenseCopyOf(s.coefficients)
 	for i := range s.frontier {
@@ -181,7 +189,7 @@ func (s *side) exchange(sizes []float64) (changed bool) {
 	divideRows(gains, sizes[rank:])
 	for range rank {
 		i, j := largestEntry(gains)
-		if !(math.Abs(gains.At(i, j)) > minGain) {
+		if !(math.Abs(gains.At(i, j)) > minGain) || ctx.Err() != nil {
 			break
 		}
 		s.basis[j] = s.frontier[i]

@@ -27,13 +27,17 @@ const (
 	faintShare = 1e-3
 	// shorterShare is how much of its pivot a column may lose by being made shorter.
 	shorterShare = 0.1
+	// rankPerProbe keeps a block, which is wasted at the last rank, to a sixteenth of H's entries.
+	rankPerProbe = 4
 )
 
 // explore tries a block of entries just outside H, in rows xa and columns by, and takes its clear
 // pivots. The block doubles while all of it raises the rank, up to a quarter of H's side.
 func (t *realTable) explore(ctx context.Context) error {
-	for probes := minProbes; !t.beganOnNoise(); {
-		rows, columns := t.pick(t.rows, probes), t.pick(t.columns, probes)
+	probes := minProbes
+	for !t.beganOnNoise() {
+		rows := t.pick(t.rows, probes)
+		columns := t.pick(t.columns, probes)
 		if len(rows) == 0 || len(columns) == 0 {
 			return nil
 		}
@@ -57,7 +61,7 @@ func (t *realTable) explore(ctx context.Context) error {
 		if err := t.grow(ctx, newRows, newColumns); err != nil {
 			return err
 		}
-		probes = max(minProbes, min(2*len(newRows), t.rank()/4))
+		probes = max(minProbes, min(2*len(newRows), t.rank()/rankPerProbe))
 	}
 	return nil
 }
@@ -134,7 +138,8 @@ func (t *realTable) refine(ctx context.Context, h *automata.Real, c *learners.Co
 		return t.start(ctx, z)
 	}
 	runner := reals.Runner{RealWeights: h.Weights()}
-	low, high := -1, len(z)
+	low := -1
+	high := len(z)
 	for high-low > 1 {
 		k := (low + high) / 2
 		column, err := t.block(ctx, t.rows.basis, []automata.Word{z[k:]})
@@ -143,15 +148,17 @@ func (t *realTable) refine(ctx context.Context, h *automata.Real, c *learners.Co
 		}
 		middle := t.shares(runner, z[:k]).Dot(reals.NewVector(mat.Col(nil, 0, column)))
 		if math.Abs(middle-before) >= math.Abs(after-middle) {
-			high, after = k, middle
+			high = k
+			after = middle
 		} else {
-			low, before = k, middle
+			low = k
+			before = middle
 		}
 	}
 	if low < 0 {
-		return t.blame(ctx, z, 0, []float64{1}, z)
+		return t.addWorstRow(ctx, z, 0, []float64{1}, z)
 	}
-	return t.blame(ctx, z, 1+z[low]*t.rank(), t.shares(runner, z[:low]).Entries, z[high:])
+	return t.addWorstRow(ctx, z, 1+z[low]*t.rank(), t.shares(runner, z[:low]).Entries, z[high:])
 }
 
 // shares returns the combination of the rows of H that a hypothesis reaches on a prefix.
@@ -176,11 +183,14 @@ func (t *realTable) start(ctx context.Context, z automata.Word) error {
 	return t.begin(ctx)
 }
 
-// blame finds which row of the frontier adds most to the error in column y, where the hypothesis
+// addWorstRow finds which row of the frontier adds most to the error in column y, where the hypothesis
 // gives these shares to the rows from the first on. It adds that row and the column to H.
-func (t *realTable) blame(ctx context.Context, z automata.Word, first int, shares []float64, y automata.Word) error {
+func (t *realTable) addWorstRow(
+	ctx context.Context, z automata.Word, first int, shares []float64, y automata.Word,
+) error {
 	rank := t.rank()
-	entries, err := t.block(ctx, slices.Concat(t.rows.basis, t.rows.frontier[first:first+len(shares)]), []automata.Word{y})
+	suspects := t.rows.frontier[first : first+len(shares)]
+	entries, err := t.block(ctx, slices.Concat(t.rows.basis, suspects), []automata.Word{y})
 	if err != nil {
 		return err
 	}
@@ -193,14 +203,15 @@ func (t *realTable) blame(ctx context.Context, z automata.Word, first int, share
 		faint := max(faintShare*t.tolerance, roundoff) * floats.Norm(terms, 1)
 		if pivot > faint && math.Abs(share)*pivot > worst {
 			worst = math.Abs(share) * pivot
-			x = t.rows.frontier[first+i]
+			x = suspects[i]
 		}
 	}
 	if worst == 0 {
 		const format = "%w of %g: at rank %d the error on %.200s is rounding or noise that has gathered along the word"
 		return fmt.Errorf(format, learners.ErrPrecision, t.tolerance, rank, t.Alphabet.Format(z))
 	}
-	if y, err = t.shorten(ctx, x, y); err != nil {
+	y, err = t.shorten(ctx, x, y)
+	if err != nil {
 		return err
 	}
 	return t.grow(ctx, []automata.Word{x}, []automata.Word{y})

@@ -2,8 +2,6 @@ package hankel
 
 import (
 	"context"
-	"encoding/binary"
-	"fmt"
 
 	"gonum.org/v1/gonum/mat"
 
@@ -21,25 +19,17 @@ type realMemo struct {
 	// places gives the index of a word's weight. One past the end is waiting to be asked.
 	places  map[string]int
 	weights []float64
-	// heard has the largest weight of each length, and loudest the word that has it.
-	heard   reals.Envelope
-	loudest map[int]automata.Word
+	// envelope has the largest weight of each length, and heaviest the word that has it.
+	envelope reals.Envelope
+	heaviest map[int]automata.Word
 }
 
 func newRealMemo(t learners.Teacher) (*realMemo, error) {
 	p := t.Problem()
 	m := &realMemo{teacher: t, Problem: p, tolerance: p.RealTolerance()}
 	m.places = map[string]int{}
-	m.loudest = map[int]automata.Word{}
+	m.heaviest = map[int]automata.Word{}
 	return m, learners.CheckTolerance(p.Tolerance)
-}
-
-// spelling returns bytes for a word, such that those of xy are those of x and then those of y.
-func spelling(w automata.Word) (key []byte) {
-	for _, symbol := range w {
-		key = binary.AppendUvarint(key, uint64(symbol))
-	}
-	return key
 }
 
 // block returns a new matrix of the weights f(xy). It needs a row and a column at least.
@@ -51,6 +41,9 @@ func (m *realMemo) block(ctx context.Context, rows, columns []automata.Word) (*m
 	unknown := learners.Batch{Prefixes: rows, Suffixes: columns}
 	places := make([]int, 0, len(rows)*len(columns))
 	for i, x := range rows {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
 		key := spelling(x)
 		prefix := len(key)
 		for j, suffix := range suffixes {
@@ -93,24 +86,22 @@ func (m *realMemo) keep(b learners.Batch, values []automata.Value) {
 	for i, q := range b.Queries {
 		weight, _ := values[i].Real()
 		m.weights = append(m.weights, weight)
-		if length := len(b.Prefixes[q.Prefix]) + len(b.Suffixes[q.Suffix]); m.heard.Note(length, weight) {
-			m.loudest[length] = b.Word(i)
+		length := len(b.Prefixes[q.Prefix]) + len(b.Suffixes[q.Suffix])
+		if m.envelope.Note(length, weight) {
+			m.heaviest[length] = b.Word(i)
 		}
 	}
 }
 
 // unit returns the size of the function on the shortest words on which it is more than noise.
 func (m *realMemo) unit() float64 {
-	_, weight := m.heard.Onset(m.tolerance)
+	_, weight := m.envelope.Onset(m.tolerance)
 	return weight
 }
 
 // remember checks a counterexample, and keeps its weight unless the word has one already.
 func (m *realMemo) remember(c *learners.Counterexample) error {
-	if err := m.Alphabet.Check(c.Word); err != nil {
-		return fmt.Errorf("%w: in its counterexample, %w", learners.ErrTeacher, err)
-	}
-	if err := m.CheckAnswers(learners.Words(c.Word), []automata.Value{c.Value}); err != nil {
+	if err := checkCounterexample(m.Problem, c); err != nil {
 		return err
 	}
 	key := string(spelling(c.Word))

@@ -224,7 +224,8 @@ func TestRealIllConditioned(t *testing.T) {
 			target := exponentials(n, spacing)
 			learned, err := learnBox(t.Context(), target, 0, undistorted)
 			if err != nil || learned.Size() > n || !(worstError(target, learned, 0) < 1e-9) {
-				t.Errorf("%d bases, %g apart: %v, error %g: %v", n, spacing, learned, worstError(target, learned, 0), err)
+				t.Errorf("%d bases, %g apart: %v, error %g: %v",
+					n, spacing, learned, worstError(target, learned, 0), err)
 			}
 			learned, err = hankel.Learn(t.Context(), valid(learners.Simulate(target, learners.Examples{})))
 			if err != nil || learned.Size() > n {
@@ -279,7 +280,8 @@ func TestRealGlitchesAreOutvoted(t *testing.T) {
 }
 
 func TestTextbookRefusesReal(t *testing.T) {
-	if learned, err := hankel.Textbook(t.Context(), valid(learners.Simulate(chain(2), learners.Examples{}))); err == nil {
+	learned, err := hankel.Textbook(t.Context(), valid(learners.Simulate(chain(2), learners.Examples{})))
+	if err == nil {
 		t.Errorf("it learned %v", learned)
 	}
 }

@@ -2,10 +2,12 @@ package hankel
 
 import (
 	"context"
+	"fmt"
 	"slices"
 
 	"github.com/nerode/nerode/automata"
 	"github.com/nerode/nerode/automata/field"
+	"github.com/nerode/nerode/learners"
 )
 
 // A table is a basis with its solution, which it keeps up to date as H grows.
@@ -45,54 +47,86 @@ func (t *table) hypothesis(ctx context.Context) (automata.Weights, error) {
 // grow adds the column y to H, with a row whose weight in it is mispredicted.
 // The row x, with these coefficients, is one. The oldest such row of the frontier
 // is better, since prefix-closed rows share the most words.
-//
-// With c the new column and d a row's error in it, that row's coefficients change
-// by d times the same vector, and H⁻¹ changes by a matrix of rank one.
 func (t *table) grow(ctx context.Context, x term, coefficients field.Vector, y term) error {
-	f, r := t.Field, len(t.rows)
-	rows := append(slices.Clone(t.rows), make([]term, len(t.frontier))...)
-	for i, s := range t.frontier {
-		rows[r+i] = s.term
-	}
-	weights, err := t.grid(ctx, append(rows, x), []term{y})
+	// The row x comes last, so it is chosen only if no row of the frontier is wrong.
+	rows := append(slices.Clone(t.frontier), &solution{term: x, coefficients: coefficients})
+	column, residuals, err := t.residuals(ctx, rows, y)
 	if err != nil {
 		return err
 	}
-	column, errs := f.Vector(weights[:r]...), weights[r:]
-	for i, s := range t.frontier {
-		errs[i] = f.Sub(errs[i], f.Dot(s.coefficients, column))
+	chosen := slices.IndexFunc(residuals, func(e field.Element) bool { return !e.IsZero() })
+	if chosen < 0 {
+		return fmt.Errorf("%w: its weights give H no pivot", learners.ErrTeacher)
 	}
-	pivot := f.Sub(errs[len(t.frontier)], f.Dot(coefficients, column))
-	chosen := slices.IndexFunc(errs[:len(t.frontier)], func(e field.Element) bool { return !e.IsZero() })
-	if chosen >= 0 {
-		x, coefficients, pivot = t.frontier[chosen].term, t.frontier[chosen].coefficients, errs[chosen]
+	if err := t.update(ctx, column, residuals, rows[chosen].coefficients, residuals[chosen]); err != nil {
+		return err
 	}
+	if chosen < len(t.frontier) {
+		t.frontier = slices.Delete(t.frontier, chosen, chosen+1)
+	}
+	t.rows = append(t.rows, rows[chosen].term)
+	t.columns = append(t.columns, y)
+	return t.extendFrontier(ctx, rows[chosen].term, y)
+}
+
+// residuals returns the column y in H's rows, and by how much each solution mispredicts its weight in y.
+func (t *table) residuals(ctx context.Context, rows []*solution, y term) (field.Vector, []field.Element, error) {
+	terms := slices.Grow(slices.Clone(t.rows), len(rows))
+	for _, s := range rows {
+		terms = append(terms, s.term)
+	}
+	weights, err := t.grid(ctx, terms, []term{y})
+	if err != nil {
+		return field.Vector{}, nil, err
+	}
+	column := t.Field.Vector(weights[:len(t.rows)]...)
+	residuals := weights[len(t.rows):]
+	for i, s := range rows {
+		if err := ctx.Err(); err != nil {
+			return field.Vector{}, nil, err
+		}
+		residuals[i] = t.Field.Sub(residuals[i], t.Field.Dot(s.coefficients, column))
+	}
+	return column, residuals, nil
+}
+
+// update solves again for an H that gains a column, and a row that has these coefficients and
+// the pivot as its residual. The coefficients of each row of the frontier change by its residual
+// times the same vector, and H⁻¹ changes by a matrix of rank one.
+func (t *table) update(
+	ctx context.Context, column field.Vector, residuals []field.Element, coefficients field.Vector, pivot field.Element,
+) error {
+	f := t.Field
 	scale, err := f.Inv(pivot)
 	if err != nil {
 		return err
 	}
-	correction := f.AddScaled(f.Unit(r), f.Int(-1), coefficients)
+	correction := f.AddScaled(f.Unit(len(t.rows)), f.Int(-1), coefficients)
 	for i, s := range t.frontier {
-		if !errs[i].IsZero() {
-			s.coefficients = f.AddScaled(s.coefficients, f.Mul(errs[i], scale), correction)
-			s.changedAt = r + 1
+		if residuals[i].IsZero() {
+			continue
 		}
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		s.coefficients = f.AddScaled(s.coefficients, f.Mul(residuals[i], scale), correction)
+		s.changedAt = len(t.rows) + 1
 	}
 	for j, row := range t.inverse {
-		t.inverse[j] = f.AddScaled(row, f.Neg(f.Mul(f.Dot(row, column), scale)), correction)
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		factor := f.Mul(f.Dot(row, column), scale)
+		t.inverse[j] = f.AddScaled(row, f.Neg(factor), correction)
 	}
 	t.inverse = append(t.inverse, f.AddScaled(field.Vector{}, scale, correction))
-	if chosen >= 0 {
-		t.frontier = slices.Delete(t.frontier, chosen, chosen+1)
-	}
-	t.rows = append(t.rows, x)
-	t.columns = append(t.columns, y)
-	return t.extendFrontier(ctx, x, y)
+	return nil
 }
 
 // extendFrontier follows up H's new row x and column y.
 func (t *table) extendFrontier(ctx context.Context, x, y term) error {
-	f, r := t.Field, len(t.rows)
+	f := t.Field
+	r := len(t.rows)
 	t.candidates = slices.DeleteFunc(t.candidates, func(c candidate) bool { return t.texts[c.term] == t.texts[y] })
 	var rows []term
 	for a := range t.Alphabet.Len() {
@@ -104,7 +138,11 @@ func (t *table) extendFrontier(ctx context.Context, x, y term) error {
 		return err
 	}
 	for i, row := range rows {
-		s := &solution{term: row, coefficients: f.Combine(f.Vector(weights[i*r:][:r]...), t.inverse), changedAt: r}
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		entries := f.Vector(weights[i*r:][:r]...)
+		s := &solution{term: row, coefficients: f.Combine(entries, t.inverse), changedAt: r}
 		t.solved = append(t.solved, s)
 		t.frontier = append(t.frontier, s)
 	}

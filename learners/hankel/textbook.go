@@ -121,6 +121,9 @@ func (s *submatrix) hypothesis(ctx context.Context) (*automata.Weighted, error) 
 			return nil, err
 		}
 		for b, row := range rows {
+			if err := ctx.Err(); err != nil {
+				return nil, err
+			}
 			coefficients, _ := solver.Express(row)
 			a[b] = append(a[b], coefficients)
 		}

@@ -2,7 +2,7 @@ package reals
 
 import "math"
 
-// An Envelope holds, for each length of word, the largest weight that has been heard. It gives
+// An Envelope holds, for each length of word, the largest weight that has been noted. It gives
 // the scale of a function whose automaton is not known.
 type Envelope []float64
 
@@ -18,7 +18,7 @@ func (e *Envelope) Note(length int, weight float64) (isLargest bool) {
 	return isLargest
 }
 
-// unseenGrowth is how much a function may grow at a length at which nothing but zero was heard,
+// unseenGrowth is how much a function may grow at a length at which nothing but zero was noted,
 // without making noise of all before.
 const unseenGrowth = 1000
 
