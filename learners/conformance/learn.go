@@ -128,12 +128,20 @@ func (t Tester) Learn(
 	return last, err
 }
 
-// Compare is [Tester.Test] for a black box that may now and then give a wrong answer.
+// Compare is [Tester.Test] for a black box that may now and then give a wrong answer. It
+// shortens the word that it finds, which is meant for a person to read.
 func (t Tester) Compare(
 	ctx context.Context, box *learners.VotingCache, model automata.Automaton,
 ) (found *learners.Counterexample, err error) {
 	err = untilSettled(func() error {
-		found, err = t.Test(ctx, testRunner{box}, model)
+		e, err := t.examine(ctx, testRunner{box}, model, newObservations())
+		if err != nil {
+			return err
+		}
+		found, err = e.counterexample(ctx)
+		if found != nil {
+			found, err = e.shorten(ctx, found)
+		}
 		return err
 	})
 	return found, err
