@@ -146,24 +146,35 @@ func (g *guide) splice() automata.Word {
 	return old[g.rng.IntN(len(old)+1):]
 }
 
+// maxWeighed is how many symbols a step of a walk chooses among, so that the time to make a test
+// does not grow with the alphabet. The largest protocol that was measured has 75.
+const maxWeighed = 80
+
 // walk draws each symbol by its gain, and returns its best prefix.
 func (g *guide) walk() (best automata.Word, bestRate float64) {
 	w := slices.Clone(pick(g.rng, g.starts))
 	transitions, q := g.path(w)
 	spliced := g.splice()
 	symbols := g.machine.Alphabet().Len()
-	gains := make([]float64, symbols)
+	gain := func(symbol int) float64 {
+		t := q*symbols + symbol
+		return g.interest[t] * g.tried.gain(transitions, t, g.interest)
+	}
+	gains := make([]float64, min(symbols, maxWeighed))
 	gained := 0.0
 	for step := range walkLength {
-		for symbol := range gains {
-			t := q*symbols + symbol
-			gains[symbol] = g.interest[t] * g.tried.gain(transitions, t, g.interest)
+		first := 0 // of the symbols that are weighed, which wrap around the alphabet's end
+		if symbols > maxWeighed {
+			first = g.rng.IntN(symbols)
 		}
-		symbol := drawByWeight(g.rng, gains)
+		for i := range gains {
+			gains[i] = gain((first + i) % symbols)
+		}
+		symbol := (first + drawByWeight(g.rng, gains)) % symbols
 		if 0 < step && step <= len(spliced) {
 			symbol = spliced[step-1]
 		}
-		gained += gains[symbol]
+		gained += gain(symbol)
 		w = append(w, symbol)
 		transitions = append(transitions, q*symbols+symbol)
 		q = g.machine.Next(q, symbol)

@@ -2,6 +2,7 @@ package statistical
 
 import (
 	"context"
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"math"
@@ -182,7 +183,7 @@ func (o *Simulation) Estimate(ctx context.Context, suffixes []automata.Word, sta
 // distribution returns p_y. Its support shrinks with every symbol, so it is sparse.
 func (o *Simulation) distribution(y automata.Word) []mass {
 	if len(y) > 0 {
-		if parent, known := o.recent[fmt.Sprint(y[:len(y)-1])]; known {
+		if parent, known := o.recent[keyOf(y[:len(y)-1])]; known {
 			return o.step(slices.Clone(parent), y[len(y)-1])
 		}
 	}
@@ -193,8 +194,17 @@ func (o *Simulation) distribution(y automata.Word) []mass {
 	if len(o.recent) >= maxRecent {
 		clear(o.recent)
 	}
-	o.recent[fmt.Sprint(y)] = slices.Clone(o.work)
+	o.recent[keyOf(y)] = slices.Clone(o.work)
 	return o.work
+}
+
+// keyOf returns a different string for each word.
+func keyOf(w automata.Word) string {
+	key := make([]byte, 0, 64) // on the stack, and enough for most suffixes
+	for _, symbol := range w {
+		key = binary.AppendUvarint(key, uint64(symbol))
+	}
+	return string(key)
 }
 
 // step turns p into p·M_σ. It lists each state reached without a branch, which
