@@ -144,6 +144,10 @@ func conventions() []convention {
 			doubt:  "may be a range, or an input and its output",
 			advice: "--kind mealy reads the second, and " + adviseLiteral,
 		},
+		{ // a→x
+			read: doubtPattern(arrowPattern), scope: unlessCompleteMealy,
+			doubt: "may be an input and its output, which Nerode reads only as input/output", advice: adviseLiteral,
+		},
 		{ // |a|, |a|b
 			read: doubtPattern(barsPattern), scope: unlessCompleteMealy,
 			doubt: "may be a list between bars", advice: adviseLiteral,

@@ -21,12 +21,20 @@ var (
 		`\S\s+\[.+\]|\w\[(.*[<>=!].*|\pL\w+)\]$|^\[.+\]\s*\w`,           // go [ready]
 		`[\w)]\s*([:=!<>+-]=|[≤≥≠])\s*[\w'"(-]`,                         // n <= 3
 		`^[\w.]+\s*[<>]\s*-?[\w.]+$|[\w)]\s*[<>]\s*-?\d|^[<>]=?\s*-?\d`, // n > 0
-		`^([\pL_][\w.]*)?\s*=\s*[\w'".-]+$`,                             // n = 1
-		`^\[[!¬].+\]$`,                                                  // [!ready]
-		`(^|[ (])(if|when|unless) \S`,                                   // go if ready
-		`\w\s+\{.+\}$|^[a-z]\w*\+\+$`,                                   // go {n++}
+		`^([\pL_][\w.]*([(\[]\w*[)\]])?)?\s*=\s*[\w'".(-]`,              // n = 1, len(s)=0
+		`^\w+\s*<\s*\w+\s*<\s*\w+$|\w\s*[∈∉]\s*\S`,                      // a<x<b, x∈A
+		`^\[[!¬].+\]$`,                // [!ready]
+		`(^|[ (])(if|when|unless) \S`, // go if ready
+		`\w\s+\{.+\}$|^[a-z]\w*\+\+$`, // go {n++}
 	)
-	regexPattern = anyOf(`^(\pL|\d)\*$`, `^(\(.+\)|\[.+\])[*+?]$`, `^\(.+\|.+\)$`, `^\.[*+]$`, `^\\[dwsDWS][*+]?$`)
+	regexPattern = anyOf(
+		`^([\pL\d]+\*)+[\pL\d]*$`, // a*b
+		`^(\(.+\)|\[.+\])[*+?]$`,  // (ab)+
+		`^\(.+\|.+\)$`,            // (a|b)
+		`^\.[*+]$`,                // .*
+		`^\\[dwsDWS][*+]?$`,       // \d+
+	)
+	arrowPattern = regexp.MustCompile(`^[\pL\d] ?(->|=>|→) ?[\pL\d]$`)
 )
 
 // doubtNegation lets "!a" be a symbol where "?a" shows it to be a message that is sent.

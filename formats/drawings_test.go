@@ -96,6 +96,8 @@ func TestWhatALabelStandsFor(t *testing.T) {
 		"x=1": "!guard", "n = max": "!guard", "!ready": "!negated", "not ready": "!negated", "[!ready]": "!guard",
 		"a-bx": "!range", "xa-c": "!range", "0-3xyz": "!range", "a:c": "!--kind mealy", "a:eps": "!--kind mealy",
 		"|a|b|": "a b", "|go|stop|": "!--separator", "|a|b": "!bars", "|a|": "!bars",
+		"x[0]=1": "!guard", "len(s)=0": "!guard", "x=y+1": "!guard", "a<x<b": "!guard", "x∈[0,5]": "!guard",
+		"ab*": "!regular expression", "a*b": "!regular expression", "a->x": "!input/output", "a→0": "!input/output",
 		// Names that only look like a convention.
 		"buf[1]": "buf[1]", "C++": "C++", "A-B-C": "A-B-C", "pizza-zone": "pizza-zone", "1234": "1234", "'-'": "'-'",
 		"go-to": "go-to", "f(x=1)": "f(x=1)", "ns:open": "ns:open", "||": "||", "=": "=",
