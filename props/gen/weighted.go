@@ -2,6 +2,8 @@ package gen
 
 import (
 	"math/big"
+	"slices"
+	"sync"
 
 	"pgregory.net/rapid"
 
@@ -12,14 +14,17 @@ import (
 
 // UsualFields lists small primes, where weights cancel, the rationals, and large primes,
 // where products overflow 32, 53 and 64 bits. The commonest are listed more than once.
-func UsualFields() []field.Field {
+func UsualFields() []field.Field { return slices.Clone(usualFields()) }
+
+// usualFields tests the large primes once, since that takes longer than most cases do.
+var usualFields = sync.OnceValue(func() []field.Field {
 	fields := []field.Field{field.GF2(), field.GF2(), field.GF2(), field.Q(), field.Q(), field.Q()}
 	for _, p := range []uint64{3, 3, 5, 251, 1<<31 - 1, 1<<61 - 1, 1<<63 - 25} {
 		f, _ := field.GF(p) // p is prime
 		fields = append(fields, f)
 	}
 	return fields
-}
+})
 
 // Fields generates the [UsualFields].
 func Fields() *rapid.Generator[field.Field] { return Among(UsualFields()...) }
