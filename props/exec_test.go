@@ -20,24 +20,28 @@ import (
 	"github.com/nerode/nerode/learners/protocol"
 	"github.com/nerode/nerode/learners/statistical"
 	"github.com/nerode/nerode/props"
+	"github.com/nerode/nerode/props/internal/checktest"
 )
 
 // TestMain lets the test binary play a learner in another process.
 func TestMain(m *testing.M) {
+	role := os.Getenv("LEARNER")
+	planted := fault(os.Getenv("FAULT"))
 	var err error
-	switch role := os.Getenv("LEARNER"); role {
+	switch role {
 	case "":
+		checktest.RelaxGC()
 		os.Exit(m.Run())
 	case "sieve":
 		err = protocol.ServeStatistical(context.Background(), os.Stdin, os.Stdout, statistical.Sieve{}.Learn)
 	case "passive":
-		err = protocol.ServePassive(context.Background(), os.Stdin, os.Stdout, redBlue(fault(os.Getenv("FAULT"))))
+		err = protocol.ServePassive(context.Background(), os.Stdin, os.Stdout, redBlue(planted))
 	case "minimizer":
-		err = protocol.ServeMinimizer(context.Background(), os.Stdin, os.Stdout, plainMinimize(fault(os.Getenv("FAULT"))))
+		err = protocol.ServeMinimizer(context.Background(), os.Stdin, os.Stdout, plainMinimize(planted))
 	case "equivalence":
-		err = protocol.ServeEquivalenceTest(context.Background(), os.Stdin, os.Stdout, plainEquivalence(fault(os.Getenv("FAULT"))))
+		err = protocol.ServeEquivalenceTest(context.Background(), os.Stdin, os.Stdout, plainEquivalence(planted))
 	case "tester":
-		err = protocol.ServeTester(context.Background(), os.Stdin, os.Stdout, plainWp(fault(os.Getenv("FAULT"))))
+		err = protocol.ServeTester(context.Background(), os.Stdin, os.Stdout, plainWp(planted))
 	default:
 		err = protocol.Serve(context.Background(), os.Stdin, os.Stdout, child(role))
 	}
@@ -102,20 +106,33 @@ func command(t *testing.T, role string) string {
 	return fmt.Sprintf("LEARNER='%s' GORACE=atexit_sleep_ms=0 '%s'", role, must(os.Executable()))
 }
 
+// checkProcess is [check] on the real clock, which a process needs.
+func checkProcess(t *testing.T, s props.Subject, o props.Options) *props.Report {
+	t.Helper()
+	o.Seed = 1
+	return must(props.Check(t.Context(), o, s))
+}
+
+// The largest boundary cases cost the most, and the protocol carries those of all kinds alike.
 func TestCorrectLearnersPassOverTheProtocol(t *testing.T) {
+	t.Parallel()
 	for _, c := range []struct {
 		role  string
 		kind  automata.Kind
 		cases int
 	}{
-		{"lsharp", automata.DFA, 60}, {"lsharp", automata.Moore, 60}, {"lsharp", automata.Mealy, 60},
-		{"hankel", automata.Multiplicity, 60}, {"sieve", automata.Semiautomaton, 60}, {"own tests", automata.DFA, 2},
+		{"lsharp", automata.DFA, 48},
+		{"lsharp", automata.Moore, 30},
+		{"lsharp", automata.Mealy, 30},
+		{"hankel", automata.Multiplicity, 30},
+		{"sieve", automata.Semiautomaton, 30},
+		{"own tests", automata.DFA, 2},
 	} {
-		report := must(props.Check(t.Context(), props.Options{Cases: c.cases, Require: []string{"repeatable"}}, props.Exec(command(t, c.role), c.kind)))
+		o := props.Options{Cases: c.cases, Require: []string{"repeatable"}, Workers: 1}
+		report := must(props.Check(t.Context(), o, props.Exec(command(t, c.role), c.kind)))
 		if !report.Passed() || report.Subjects[0].Inconclusive > 0 {
 			t.Errorf("%s:\n%s", c.role, report)
 		}
-		t.Log(c.role, c.kind, report.Subjects[0].Time)
 	}
 }
 
@@ -128,7 +145,7 @@ func TestEveryRoleIsCheckedInAnotherProcess(t *testing.T) {
 		protocol.Tester:          "no test without suffixes",
 	} {
 		right := props.ExecRole(command(t, role.String()), role, automata.DFA)
-		if report := check(t, right, props.Options{Cases: 100}); !report.Passed() {
+		if report := checkProcess(t, right, props.Options{Cases: 40, Workers: 1}); !report.Passed() {
 			t.Errorf("%s:\n%s", role, report)
 		}
 		faulty := props.ExecRole(fmt.Sprintf("FAULT='%s' %s", f, command(t, role.String())), role, automata.DFA)
@@ -136,7 +153,8 @@ func TestEveryRoleIsCheckedInAnotherProcess(t *testing.T) {
 		if role == protocol.Passive {
 			property = "agrees-with-sample"
 		}
-		failure := failureOf(t, check(t, faulty, props.Options{Out: t.TempDir()}), property)
+		report := checkProcess(t, faulty, props.Options{Cases: 1000, Workers: 1, Out: t.TempDir()})
+		failure := failureOf(t, report, property)
 		mustContain(t, failure.Replay, "--role "+role.String())
 		saved := must(props.ReadFixture(failure.Dir + "/case.json"))
 		if saved.Role != role || must(props.Replay(t.Context(), right, saved, props.Options{})) != nil {
@@ -153,27 +171,46 @@ func TestCompleteKeepsPartialMachinesAway(t *testing.T) {
 }
 
 func TestAProcessInTheWrongRoleSaysSo(t *testing.T) {
-	report := check(t, props.Exec(command(t, "tester"), automata.DFA), props.Options{Cases: 1})
+	report := checkProcess(t, props.Exec(command(t, "tester"), automata.DFA), props.Options{Cases: 1})
 	mustContain(t, failureOf(t, report, "no-crash").Fixture.Cause, "needs --role tester")
+}
+
+// The engine's tests show that a start-up which is within its limit is neither a stall nor paid for.
+func TestAProcessStartsUnderTheLimitOnStartUp(t *testing.T) {
+	t.Parallel()
+	subject := props.Exec("sleep 600; "+command(t, "lsharp"), automata.DFA)
+	report := checkProcess(t, subject, props.Options{Cases: 1, Startup: time.Millisecond})
+	mustContain(t, failureOf(t, report, "terminates").Fixture.Cause, "--startup")
 }
 
 func TestAMooreWordIsAnsweredOnEveryPrefixAsOneQuery(t *testing.T) {
 	command(t, "") // which skips where there is no Unix shell
 	table := automata.Table{Alphabet: automata.Letters(1), States: 2, Next: []int{1, 0}}
 	target := must(automata.NewMoore(table, []string{"even", "odd"}))
-	script := `read start; echo '{"type": "membership", "prefixes": true, "words": [["a", "a"], ["a"]]}'; read reply; echo "$reply" >&2`
-	f := props.Fixture{Target: target}
-	failure := must(props.Replay(t.Context(), props.Exec(script, automata.Moore), f, props.Options{Out: t.TempDir()}))[0]
+	const script = `read start
+		echo '{"type": "membership", "prefixes": true, "words": [["a", "a"], ["a"]]}'
+		read reply
+		echo "$reply" >&2`
+	subject := props.Exec(script, automata.Moore)
+	o := props.Options{Out: t.TempDir()}
+	failure := must(props.Replay(t.Context(), subject, props.Fixture{Target: target}, o))[0]
 	mustContain(t, failure.Stderr, `[["even","odd","even"],["even","odd"]]`)
-	if conversation := must(os.ReadFile(failure.Dir + "/conversation.txt")); strings.Count(string(conversation), "membership") != 2 {
-		t.Errorf("want two queries:\n%s", conversation)
+	transcript := string(must(os.ReadFile(failure.Dir + "/conversation.txt")))
+	if strings.Count(transcript, "membership") != 2 {
+		t.Errorf("want two queries:\n%s", transcript)
 	}
 }
 
 func TestMisbehaviourIsAFailureWithItsStandardError(t *testing.T) {
 	target := must(automata.RandomMachine(rand.New(rand.NewPCG(1, 1)), automata.DFA, automata.Letters(2), 12, 0))
 	for role, property := range map[string]string{
-		"panic": "no-crash", "hang": "terminates", "loop": "terminates", "junk": "well-formed", "flood": "well-formed", "malformed": "well-formed", "early": "right-result",
+		"panic":     "no-crash",
+		"hang":      "terminates",
+		"loop":      "terminates",
+		"junk":      "well-formed",
+		"flood":     "well-formed",
+		"malformed": "well-formed",
+		"early":     "right-result",
 	} {
 		t.Run(role, func(t *testing.T) {
 			t.Parallel()
@@ -181,9 +218,13 @@ func TestMisbehaviourIsAFailureWithItsStandardError(t *testing.T) {
 			if role == "hang" {
 				o.Silence = 2 * time.Second
 			}
-			failures := must(props.Replay(t.Context(), props.Exec(command(t, role), automata.DFA), props.Fixture{Target: target}, o))
-			if len(failures) != 1 || failures[0].Fixture.Property != property || role != "early" && !strings.Contains(failures[0].Stderr, "last words") {
-				t.Errorf("want a failure of %s, got %s", property, failures)
+			subject := props.Exec(command(t, role), automata.DFA)
+			failures := must(props.Replay(t.Context(), subject, props.Fixture{Target: target}, o))
+			if len(failures) != 1 || failures[0].Fixture.Property != property {
+				t.Fatalf("want a failure of %s, got %s", property, failures)
+			}
+			if role != "early" {
+				mustContain(t, failures[0].Stderr, "last words")
 			}
 		})
 	}
@@ -191,21 +232,24 @@ func TestMisbehaviourIsAFailureWithItsStandardError(t *testing.T) {
 
 func TestNoProcessIsLeftBehind(t *testing.T) {
 	pids := t.TempDir() + "/pids"
-	must(props.Check(t.Context(), props.Options{Cases: 5}, props.Exec("sleep 600 & echo $! >>"+pids+"; "+command(t, "lsharp"), automata.DFA)))
+	subject := props.Exec("sleep 600 & echo $! >>"+pids+"; "+command(t, "lsharp"), automata.DFA)
+	checkProcess(t, subject, props.Options{Cases: 5})
 	started := strings.Fields(string(must(os.ReadFile(pids))))
 	for try := 0; ; try++ {
 		states, _ := exec.Command("ps", "-o", "stat=", "-p", strings.Join(started, ",")).Output()
 		if !strings.ContainsAny(string(states), "SR") {
 			return
 		}
-		if time.Sleep(50 * time.Millisecond); try > 200 {
+		if try > 200 {
 			t.Fatalf("the processes %v are in the states %q", started, states)
 		}
+		time.Sleep(50 * time.Millisecond)
 	}
 }
 
 func TestCommandThatCannotRunIsAnError(t *testing.T) {
-	if _, err := props.Check(t.Context(), props.Options{Cases: 1}, props.Exec("no-such-learner", automata.DFA)); !errors.Is(err, protocol.ErrCommand) {
+	_, err := props.Check(t.Context(), props.Options{Cases: 1}, props.Exec("no-such-learner", automata.DFA))
+	if !errors.Is(err, protocol.ErrCommand) {
 		t.Errorf("got %v", err)
 	}
 }

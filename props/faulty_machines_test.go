@@ -27,6 +27,7 @@ type plainTable struct {
 	access        []automata.Word
 	known         map[string]automata.Value
 	last          automata.Value
+	lookups       int // since the last question
 	err           error
 }
 
@@ -52,6 +53,10 @@ func (f fault) wordKey(w automata.Word) string {
 	return string(key)
 }
 
+// maxLookups is more than a right table needs between two questions. A faulty one that gets there is
+// in a loop, and from then on hangs by waiting, which lets a test's clock move.
+const maxLookups = 500_000
+
 func (t *plainTable) value(parts ...automata.Word) automata.Value {
 	w := slices.Concat(parts...)
 	key := t.wordKey(w)
@@ -66,12 +71,17 @@ func (t *plainTable) value(parts ...automata.Word) automata.Value {
 		}
 	}
 	v, known := t.known[key]
+	t.lookups++
+	if t.lookups > maxLookups {
+		<-t.ctx.Done()
+	}
 	if t.ctx.Err() != nil {
 		panic("stopped") // so that a loop without questions does not outlive its case
 	}
 	if !known && t.err == nil {
 		v, t.err = learners.Ask(t.ctx, t.teacher, w)
 		t.known[key] = v
+		t.lookups = 0
 	}
 	t.last = v
 	return v

@@ -27,6 +27,13 @@ func onlyToMeasure(t *testing.T) {
 	}
 }
 
+// measuredOptions are for the real clock, where a shorter silence saves waiting.
+func (m mutant) measuredOptions(seed uint64) props.Options {
+	o := m.options(seed)
+	o.Silence = 2 * time.Second
+	return o
+}
+
 // baselineCase is a case as the peers' tests make them: a minimal machine of 2 to 30 states
 // and 2 to 5 plain symbols, with shortest counterexamples or the paper's tolerance.
 func (m mutant) baselineCase(t *testing.T, rng *rand.Rand) props.Case {
@@ -46,7 +53,8 @@ func (m mutant) baselineCase(t *testing.T, rng *rand.Rand) props.Case {
 	case m.paired:
 		return component.Pair{Target: target, Other: gen.Mutants(target).Example(rng.Int())}.Store()
 	case m.kind == automata.Semiautomaton:
-		oracle := statistical.Settings{Tolerance: statistical.PaperTolerance(target.Size(), alphabet.Len()), Seed: rng.Uint64()}
+		tolerance := statistical.PaperTolerance(target.Size(), alphabet.Len())
+		oracle := statistical.Settings{Tolerance: tolerance, Seed: rng.Uint64()}
 		return family.Case{Target: target.(*automata.Machine), Oracle: oracle}.Store()
 	}
 	return props.Case{Target: target}
@@ -56,8 +64,9 @@ func (m mutant) baselineCase(t *testing.T, rng *rand.Rand) props.Case {
 func (m mutant) caughtByBaseline(t *testing.T, seed uint64, cases int) bool {
 	rng := rand.New(rand.NewPCG(seed, 0))
 	for range cases {
+		fixture := props.Fixture{Case: m.baselineCase(t, rng)}
 		// An error is a pair that is outside what a tester promises.
-		failures, _ := props.Replay(t.Context(), m.Subject, props.Fixture{Case: m.baselineCase(t, rng)}, m.options(seed))
+		failures, _ := props.Replay(t.Context(), m.Subject, fixture, m.measuredOptions(seed))
 		if len(failures) > 0 {
 			return true
 		}
@@ -75,7 +84,7 @@ func TestMeasureSuite(t *testing.T) {
 			var cases, sizes []int
 			began := time.Now()
 			for seed := range uint64(*mutantSeeds) {
-				f := m.catch(t, seed)
+				f := m.failureIn(must(props.Check(t.Context(), m.measuredOptions(seed), m.Subject)))
 				if f == nil {
 					t.Errorf("it escapes seed %d", seed)
 					continue
@@ -102,6 +111,22 @@ func TestMeasureFalseAlarms(t *testing.T) {
 			report := must(props.Check(t.Context(), props.Options{Seed: seed}, s))
 			cases += report.Subjects[0].Cases
 			fmt.Printf("%-16s seed %d  cases %5d  in all %6d\n", s.Name(), seed, report.Subjects[0].Cases, cases)
+			if !report.Passed() {
+				t.Error(report)
+			}
+		}
+	}
+}
+
+// TestMeasureRealFalseAlarms takes other seeds than TestRealRightLearnersPass does.
+func TestMeasureRealFalseAlarms(t *testing.T) {
+	onlyToMeasure(t)
+	const firstSeed, cases = 101, 1000
+	for name, learn := range rightRealLearners() {
+		s := props.Learner(name, learn, automata.Multiplicity)
+		for i := range uint64(*mutantSeeds) {
+			report := must(props.Check(t.Context(), props.Options{Real: true, Seed: firstSeed + i, Cases: cases}, s))
+			fmt.Printf("%-8s seed %d  cases %d  %s\n", name, report.Seed, report.Subjects[0].Cases, report.Verdict())
 			if !report.Passed() {
 				t.Error(report)
 			}

@@ -4,13 +4,13 @@ import (
 	"slices"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/nerode/nerode/automata"
 	"github.com/nerode/nerode/learners/lsharp"
 	"github.com/nerode/nerode/learners/lstar"
 	"github.com/nerode/nerode/learners/statistical"
 	"github.com/nerode/nerode/props"
+	"github.com/nerode/nerode/props/internal/checktest"
 	"github.com/nerode/nerode/props/selfcheck"
 )
 
@@ -130,8 +130,7 @@ func mutants() (all []mutant) {
 }
 
 func (m mutant) options(seed uint64) props.Options {
-	// The shorter silence only saves waiting.
-	return props.Options{Seed: seed, Require: strings.Fields(m.property), Silence: 2 * time.Second}
+	return props.Options{Seed: seed, Require: strings.Fields(m.property)}
 }
 
 // shows reports whether a failure is of the mutant's property, if it has one.
@@ -139,12 +138,8 @@ func (m mutant) shows(f *props.Failure) bool {
 	return m.property == "" || f.Concerns(m.property)
 }
 
-// catch returns the failure of a default run, or nil.
-func (m mutant) catch(t *testing.T, seed uint64) *props.Failure {
-	report, err := props.Check(t.Context(), m.options(seed), m.Subject)
-	if err != nil {
-		t.Fatal(err)
-	}
+// failureIn returns the failure that shows the mutant's fault, or nil.
+func (m mutant) failureIn(report *props.Report) *props.Failure {
 	if i := slices.IndexFunc(report.Failures, m.shows); i >= 0 {
 		return report.Failures[i]
 	}
@@ -153,15 +148,12 @@ func (m mutant) catch(t *testing.T, seed uint64) *props.Failure {
 
 func TestEveryFaultIsCaughtAndReplays(t *testing.T) {
 	if testing.Short() {
-		t.Skip("it shrinks dozens of failures")
+		t.Skip("it checks dozens of subjects")
 	}
 	for _, m := range mutants() {
 		t.Run(m.Name(), func(t *testing.T) {
-			if slices.Contains([]fault{"a row has 32 bits", "a symbol fits in a byte", "outputs are joined"}, fault(m.Name())) {
-				t.Skip("its failing cases are large or hang, and are slow to shrink: TestMeasureSuite has it")
-			}
 			t.Parallel()
-			f := m.catch(t, 1)
+			f := m.failureIn(checktest.FirstFailure(t, m.Subject, m.options(1), m.shows))
 			if f == nil {
 				t.Fatalf("a default run did not fail %q", m.property)
 			}
@@ -169,7 +161,7 @@ func TestEveryFaultIsCaughtAndReplays(t *testing.T) {
 			if err := saved.UnmarshalJSON(must(f.Fixture.MarshalJSON())); err != nil {
 				t.Fatal(err)
 			}
-			again := must(props.Replay(t.Context(), m.Subject, saved, m.options(0)))
+			again := checktest.Replay(t, m.Subject, saved, m.options(0))
 			if m.property != "repeatable" && (again == nil || again[0].Fixture.Property != saved.Property) {
 				t.Errorf("the saved case does not fail again:\n%s", f)
 			}
@@ -195,7 +187,9 @@ func correct() []props.Subject {
 
 func TestPlainAlgorithmsPassWithNoWaiver(t *testing.T) {
 	t.Parallel()
-	if report := must(props.Check(t.Context(), props.Options{Cases: 150}, correct()...)); !report.Passed() {
-		t.Error(report)
+	for _, s := range correct() {
+		if report := checktest.Check(t, s, props.Options{Cases: 150}); !report.Passed() {
+			t.Error(report)
+		}
 	}
 }

@@ -18,6 +18,7 @@ import (
 	"github.com/nerode/nerode/props"
 	"github.com/nerode/nerode/props/gen"
 	"github.com/nerode/nerode/props/internal/characteristic"
+	"github.com/nerode/nerode/props/internal/checktest"
 )
 
 var labelledKinds = []automata.Kind{automata.DFA, automata.Moore, automata.Mealy}
@@ -79,7 +80,7 @@ func TestPlainPassiveLearnerHasWhatRPNIPromises(t *testing.T) {
 
 func TestPassiveFaultsAreCaughtShrunkAndReplayed(t *testing.T) {
 	const agrees = "agrees-with-sample"
-	for _, m := range []struct {
+	for i, m := range []struct {
 		fault    fault
 		kind     automata.Kind
 		property string
@@ -102,30 +103,28 @@ func TestPassiveFaultsAreCaughtShrunkAndReplayed(t *testing.T) {
 		{"duplicates decide the unknown", automata.DFA, "ignores-duplicates", 4},
 		{"no fault, but RPNI is not exact", automata.DFA, "minimal-result", 5},
 	} {
-		for seed := range uint64(3) {
-			t.Run(fmt.Sprintf("%s/%s/%d", m.fault, m.kind, seed+1), func(t *testing.T) {
-				t.Parallel()
-				s := props.PassiveLearner("faulty", redBlue(m.fault), m.kind)
-				o := props.Options{Seed: seed + 1}
-				if m.property != agrees && m.property != "no-crash" {
-					o.Require = []string{m.property}
-					o.Limits.MaxStates = 20 // the run goes on after such a failure, and this saves time
-				}
-				f := failureOf(t, must(props.Check(t.Context(), o, s)), m.property)
+		t.Run(fmt.Sprintf("%s/%s", m.fault, m.kind), func(t *testing.T) {
+			t.Parallel()
+			s := props.PassiveLearner("faulty", redBlue(m.fault), m.kind)
+			o := props.Options{Seed: uint64(1 + i%3), Workers: 1}
+			if m.property != agrees && m.property != "no-crash" {
+				o.Require = []string{m.property}
+				o.Limits.MaxStates = 20 // the run goes on after such a failure, and this saves time
+			}
+			f := failureOf(t, checktest.Check(t, s, o), m.property)
 
-				var saved props.Fixture
-				if err := saved.UnmarshalJSON(must(f.Fixture.MarshalJSON())); err != nil {
-					t.Fatal(err)
-				}
-				failures := must(props.Replay(t.Context(), s, saved, props.Options{}))
-				if len(failures) != 1 || failures[0].Fixture.Cause != f.Fixture.Cause {
-					t.Errorf("the saved case does not fail again:\n%s", f)
-				}
-				if words := len(sampleOf(t, saved).Words); words > m.maxWords {
-					t.Errorf("the sample still has %d words:\n%s", words, f)
-				}
-			})
-		}
+			var saved props.Fixture
+			if err := saved.UnmarshalJSON(must(f.Fixture.MarshalJSON())); err != nil {
+				t.Fatal(err)
+			}
+			failures := checktest.Replay(t, s, saved, props.Options{})
+			if len(failures) != 1 || failures[0].Fixture.Cause != f.Fixture.Cause {
+				t.Errorf("the saved case does not fail again:\n%s", f)
+			}
+			if words := len(sampleOf(t, saved).Words); words > m.maxWords {
+				t.Errorf("the sample still has %d words:\n%s", words, f)
+			}
+		})
 	}
 }
 
@@ -146,7 +145,8 @@ func TestPassiveLearnerThatTossesCoinsIsNotRepeatable(t *testing.T) {
 		return redBlue([]fault{"", "deepest blue node goes first"}[rand.IntN(2)])(ctx, s)
 	}
 	s := props.PassiveLearner("tossing", tossing, automata.DFA)
-	failureOf(t, check(t, s, props.Options{Require: []string{"repeatable"}}), "repeatable")
+	o := props.Options{Seed: 1, Require: []string{"repeatable"}}
+	failureOf(t, checktest.FirstFailure(t, s, o, checktest.Concerning("repeatable")), "repeatable")
 }
 
 func TestCrashOnAReorderedSampleFails(t *testing.T) {

@@ -20,6 +20,7 @@ import (
 	"github.com/nerode/nerode/learners/lstar"
 	"github.com/nerode/nerode/props"
 	"github.com/nerode/nerode/props/gen"
+	"github.com/nerode/nerode/props/internal/checktest"
 )
 
 // The tests in this file are of how far a run reaches, and of what it makes of a failure.
@@ -105,7 +106,7 @@ func TestAHangIsShrunkAndKeepsItsCounterexamples(t *testing.T) {
 	t.Parallel()
 	s := props.Learner("mine", hangingAfterTwoRounds, automata.DFA)
 	s = props.On(s, gen.Counters(automata.DFA, gen.Size{MinStates: 100, MaxStates: 120, MaxSymbols: 2}), nil)
-	f := failureOf(t, check(t, s, props.Options{Silence: shortSilence / 2}), "terminates")
+	f := failureOf(t, check(t, s, props.Options{}), "terminates")
 	if f.OriginalSize < 100 || f.Fixture.Target.Size() > 6 || !strings.Contains(string(must(f.Fixture.MarshalJSON())), `"words"`) {
 		t.Errorf("%s\n%s", f, must(f.Fixture.MarshalJSON()))
 	}
@@ -119,7 +120,7 @@ func TestKeepGoingPassesAHang(t *testing.T) {
 		}
 		return hangingAfterTwoRounds(ctx, t)
 	}, automata.DFA)
-	report := check(t, s, props.Options{Cases: 40, KeepGoing: true, Silence: shortSilence / 2})
+	report := check(t, s, props.Options{Cases: 40, KeepGoing: true})
 	if len(report.Failures) != 2 || report.Subjects[0].Cases != 40 {
 		t.Error(report)
 	}
@@ -130,7 +131,7 @@ func TestTheShrinkerTradesStatesForLength(t *testing.T) {
 	deep := gen.IdlingCounters(automata.DFA, field.Q(), gen.Size{MinStates: 80, MaxStates: 80, MinSymbols: 2, MaxSymbols: 2})
 	s := props.Learner("mine", plainLearner("only 64 symbols are read", false), automata.DFA)
 	s = props.TaughtBy(props.On(s, deep, nil), rapid.Just(gen.Teacher{}))
-	if f := check(t, s, props.Options{}).Failures[0]; f.Fixture.Target.Size() > 4 {
+	if f := check(t, s, props.Options{Workers: 1}).Failures[0]; f.Fixture.Target.Size() > 4 {
 		t.Error(f)
 	}
 }
@@ -139,7 +140,8 @@ func TestAShrunkTargetIsNumberedBreadthFirst(t *testing.T) {
 	t.Parallel()
 	s := crashingOn(func(a automata.Automaton) string { return strings.Repeat("!", a.Size()/5) })
 	for seed := range uint64(5) {
-		target := failureOf(t, check(t, s, props.Options{Seed: seed}), "no-crash").Fixture.Target.(*automata.Machine)
+		report := checktest.Check(t, s, props.Options{Seed: seed})
+		target := failureOf(t, report, "no-crash").Fixture.Target.(*automata.Machine)
 		last := target.Start()
 		for q := range target.Size() {
 			for symbol := range target.Alphabet().Len() {

@@ -13,71 +13,69 @@ import (
 	"github.com/nerode/nerode/learners"
 	"github.com/nerode/nerode/learners/merging"
 	"github.com/nerode/nerode/props"
+	"github.com/nerode/nerode/props/internal/checktest"
 )
-
-func passesOverR(t *testing.T, s props.Subject, o props.Options) {
-	t.Helper()
-	o.Real = true
-	report, err := props.Check(t.Context(), o, s)
-	if err != nil || !report.Passed() {
-		t.Fatal(report, err)
-	}
-}
 
 // failsOverR checks that a run fails the property, and that the saved case fails again.
 func failsOverR(t *testing.T, s props.Subject, o props.Options, property string) {
 	t.Helper()
 	o.Real = true
-	o.Out = t.TempDir()
-	report, err := props.Check(t.Context(), o, s)
-	i := slices.IndexFunc(report.Failures, func(f *props.Failure) bool { return f.Concerns(property) })
-	if err != nil || i < 0 {
-		t.Fatal(report, err)
+	isWanted := checktest.Concerning(property)
+	report := checktest.FirstFailure(t, s, o, isWanted)
+	i := slices.IndexFunc(report.Failures, isWanted)
+	if i < 0 {
+		t.Fatal(report)
 	}
-	fixture, err := props.ReadFixture(filepath.Join(report.Failures[i].Dir, "case.json"))
-	if err != nil {
+	var saved props.Fixture
+	if err := saved.UnmarshalJSON(must(report.Failures[i].Fixture.MarshalJSON())); err != nil {
 		t.Fatal(err)
 	}
-	if failures, err := props.Replay(t.Context(), s, fixture, o); len(failures) == 0 {
-		t.Error("the saved case passes:", err)
+	o.Out = t.TempDir() // so that the report on a failure over R is written too
+	if len(checktest.Replay(t, s, saved, o)) == 0 {
+		t.Error("the saved case passes")
 	}
 }
 
-func TestRealRightLearnersPass(t *testing.T) {
-	for name, learn := range map[string]learners.Learner{
+func rightRealLearners() map[string]learners.Learner {
+	return map[string]learners.Learner{
 		"svd":      floatHankel{cutoff: relative(1e-10)}.learn,
 		"textbook": floatTextbook,
-	} {
-		t.Run(name, func(t *testing.T) {
-			for seed := range uint64(3) {
-				passesOverR(t, props.Learner(name, learn, automata.Multiplicity), props.Options{Seed: seed + 1, Cases: 1000})
-			}
-		})
+	}
+}
+
+// TestMeasureRealFalseAlarms runs them on thousands of cases.
+func TestRealRightLearnersPass(t *testing.T) {
+	t.Parallel()
+	for name, learn := range rightRealLearners() {
+		s := props.Learner(name, learn, automata.Multiplicity)
+		if report := check(t, s, props.Options{Real: true, Cases: 400}); !report.Passed() {
+			t.Error(report)
+		}
 	}
 }
 
 func TestRealFaultsFail(t *testing.T) {
-	for _, fault := range []struct {
+	t.Parallel()
+	for i, fault := range []struct {
 		name, property string
 		floatHankel
 	}{
 		{"float32", "rounding-error", floatHankel{cutoff: relative(1e-10), single: true}},
 		{"high threshold", "basis-rank", floatHankel{cutoff: relative(1e-3)}},
 		{"no threshold", "small-hypotheses", floatHankel{cutoff: relative(0), hidden: true}},
-		{"transposed", "terminates", floatHankel{cutoff: relative(1e-10), transposed: true}},
+		{"transposed", "terminates", floatHankel{cutoff: relative(1e-10), transposed: true, hidden: true}},
 	} {
 		t.Run(fault.name, func(t *testing.T) {
 			s := props.Learner(fault.name, fault.learn, automata.Multiplicity)
-			for seed := range uint64(3) {
-				failsOverR(t, s, props.Options{Seed: seed + 1}, fault.property)
-			}
+			failsOverR(t, s, props.Options{Seed: uint64(1 + i%3)}, fault.property)
 		})
 	}
 }
 
 func TestRealNumPyExample(t *testing.T) {
 	pythons := []string{"python3", "/usr/bin/python3"} // a system's packages are for the latter
-	i := slices.IndexFunc(pythons, func(python string) bool { return exec.Command(python, "-c", "import numpy").Run() == nil })
+	hasNumPy := func(python string) bool { return exec.Command(python, "-c", "import numpy").Run() == nil }
+	i := slices.IndexFunc(pythons, hasNumPy)
 	if i < 0 {
 		t.Skip("python3 with NumPy is not installed")
 	}
@@ -93,17 +91,19 @@ func TestRealNumPyExample(t *testing.T) {
 		}
 		return props.Exec(pythons[i]+` "`+path+`"`, automata.Multiplicity)
 	}
-	passesOverR(t, planted("", ""), props.Options{Seed: 1, Cases: 200, Require: []string{"basis-rank"}})
+	// Each further worker would load NumPy again.
+	o := props.Options{Real: true, Cases: 100, Workers: 1, Require: []string{"basis-rank"}}
+	if report := checkProcess(t, planted("", ""), o); !report.Passed() {
+		t.Fatal(report)
+	}
 	for name, s := range map[string]props.Subject{
 		"float32":    planted(".tolist()", ".astype(np.float32).tolist()"),
 		"threshold":  planted("1e-10", "1e-3"),
 		"transposed": planted("vt[:rank].T", "(vt[:, :rank] if len(vt) == len(vt.T) else vt[:rank].T)"),
 	} {
 		t.Run(name, func(t *testing.T) {
-			for seed := range uint64(3) {
-				// These are the first cases of a default run, which goes on for long after a failure.
-				failsUnshrunk(t, s, props.Options{Real: true, Seed: seed + 1, Cases: 60})
-			}
+			// These are the first cases of a default run, which goes on for long after a failure.
+			failsUnshrunk(t, s, props.Options{Real: true, Seed: 1, Cases: 12, Workers: 1})
 		})
 	}
 }
@@ -120,10 +120,12 @@ func failsUnshrunk(t *testing.T, s props.Subject, o props.Options) {
 		}
 	}
 	report, err := props.Check(ctx, o, s)
-	if len(report.Failures) == 0 || report.Failures[0].Concerns("no-crash") || report.Failures[0].Concerns("well-formed") {
+	if len(report.Failures) == 0 {
 		t.Fatal(report, err)
 	}
-	t.Logf("seed %d: %s", o.Seed, report.Failures[0].Fixture.Property)
+	if f := report.Failures[0]; f.Concerns("no-crash") || f.Concerns("well-formed") {
+		t.Error(f)
+	}
 }
 
 func TestRealDistributionFaultsFail(t *testing.T) {

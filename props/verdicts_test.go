@@ -24,24 +24,17 @@ import (
 	"github.com/nerode/nerode/learners/statistical"
 	"github.com/nerode/nerode/props"
 	"github.com/nerode/nerode/props/gen"
+	"github.com/nerode/nerode/props/internal/checktest"
 )
 
 // The tests in this file are of runs that must not end green having checked less
 // than they say, and of right subjects that must not fail for being slow.
 
-// shortSilence keeps the tests that wait for a stall short. A busy machine must not
-// reach it by chance.
-const shortSilence = time.Second
-
-// check runs one subject, with seed 1.
+// check runs a Go function with seed 1, on a clock that moves only while it sleeps or waits.
 func check(t *testing.T, s props.Subject, o props.Options) *props.Report {
 	t.Helper()
 	o.Seed = 1
-	report, err := props.Check(t.Context(), o, s)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return report
+	return checktest.Check(t, s, o)
 }
 
 // failureOf returns the report's only failure, which must be of this property.
@@ -62,10 +55,14 @@ func mustContain(t *testing.T, text string, parts ...string) {
 	}
 }
 
-// stallingOn returns a learner that hangs on these calls, and otherwise learns.
+// caseTime is what a case takes on the clock of [check], if its subject sleeps.
+const caseTime = 10 * time.Millisecond
+
+// stallingOn returns a learner that hangs on these calls, and otherwise learns in caseTime.
 func stallingOn(learn learners.Learner, calls ...int64) learners.Learner {
 	var count atomic.Int64
 	return func(ctx context.Context, t learners.Teacher) (automata.Automaton, error) {
+		time.Sleep(caseTime)
 		if slices.Contains(calls, count.Add(1)) {
 			<-ctx.Done()
 			return nil, ctx.Err()
@@ -76,7 +73,7 @@ func stallingOn(learn learners.Learner, calls ...int64) learners.Learner {
 
 func TestARunGoesOnAfterOneStall(t *testing.T) {
 	t.Parallel()
-	o := props.Options{Cases: 300, Workers: 1, Silence: shortSilence}
+	o := props.Options{Cases: 300, Workers: 1}
 	failureOf(t, check(t, props.Learner("hasty", stallingOn(hasty, 3), automata.DFA), o), "right-result")
 
 	report := check(t, props.Learner("right", stallingOn(lstar.Learn, 3), automata.DFA), o)
@@ -89,7 +86,7 @@ func TestARunGoesOnAfterOneStall(t *testing.T) {
 func TestStallsThatRecurFail(t *testing.T) {
 	t.Parallel()
 	subject := props.Learner("mine", stallingOn(lstar.Learn, 10, 20, 30), automata.DFA)
-	report := check(t, subject, props.Options{Cases: 100, Workers: 1, Silence: shortSilence})
+	report := check(t, subject, props.Options{Cases: 100, Workers: 1})
 	mustContain(t, failureOf(t, report, "terminates").String(), "not repeatable")
 }
 
@@ -110,15 +107,6 @@ func TestEverLongerWordsFail(t *testing.T) {
 	}
 }
 
-func TestStartUpHasItsOwnAllowance(t *testing.T) {
-	t.Parallel()
-	subject := props.Exec("sleep 2; "+command(t, "lsharp"), automata.DFA)
-	report := check(t, subject, props.Options{Time: time.Second, Silence: shortSilence})
-	if !report.Passed() {
-		t.Error(report)
-	}
-}
-
 func TestSilenceMayOnlyBeSlowness(t *testing.T) {
 	t.Parallel()
 	stuck := props.Learner("stuck", func(ctx context.Context, t learners.Teacher) (automata.Automaton, error) {
@@ -126,7 +114,7 @@ func TestSilenceMayOnlyBeSlowness(t *testing.T) {
 		<-ctx.Done()
 		return nil, ctx.Err()
 	}, automata.DFA)
-	report := check(t, stuck, props.Options{Silence: 50 * time.Millisecond})
+	report := check(t, stuck, props.Options{})
 	mustContain(t, failureOf(t, report, "terminates").Fixture.Cause, "only be slow", "--silence")
 }
 
@@ -294,7 +282,7 @@ func TestARunOfTooFewCasesIsIncomplete(t *testing.T) {
 		"only 1 of 2 targets":    {Cases: 1, Targets: two},
 		"the premise of growth:": {Cases: 1, Require: []string{"growth"}},
 	} {
-		report := check(t, lstarSubject(), o)
+		report := check(t, props.Learner("mine", stallingOn(lstar.Learn), automata.DFA), o)
 		if report.Verdict() != props.Incomplete {
 			t.Error(report)
 		}
@@ -315,13 +303,14 @@ func TestAnInterruptedRunDoesNotPass(t *testing.T) {
 func TestASlowMinimiserIsOnlySparedLargeCases(t *testing.T) {
 	t.Parallel()
 	slow := func(ctx context.Context, a automata.Automaton) (automata.Automaton, error) {
+		time.Sleep(caseTime)
 		if a.Size() > 50 {
 			<-ctx.Done()
 		}
 		return automata.Minimize(ctx, a)
 	}
-	report := check(t, props.Minimizer("slow", slow, automata.DFA), props.Options{Time: 3 * time.Second, Silence: shortSilence / 2})
-	if tally := report.Subjects[0]; !report.Passed() || tally.Coverage.MaxSize > 50 {
+	report := check(t, props.Minimizer("slow", slow, automata.DFA), props.Options{Time: 3 * time.Second})
+	if tally := report.Subjects[0]; !report.Passed() || tally.Inconclusive == 0 || tally.Coverage.MaxSize > 50 {
 		t.Error(report)
 	}
 }
@@ -357,9 +346,10 @@ func TestALoopOnLargeCasesOnlyFails(t *testing.T) {
 		return learned, err
 	}
 	nine := rapid.Just(counter(9))
-	s := props.On(props.Learner("mine", slowLoop, automata.DFA), nine, func(m *automata.Machine) bool { return m.Size() == 9 })
+	hasNineStates := func(m *automata.Machine) bool { return m.Size() == 9 }
+	s := props.On(props.Learner("mine", slowLoop, automata.DFA), nine, hasNineStates)
 	s = props.TaughtBy(s, rapid.Just(gen.Teacher{}))
-	failureOf(t, check(t, s, props.Options{Time: time.Second / 2}), "terminates")
+	failureOf(t, check(t, s, props.Options{Time: time.Second / 2, Workers: 1}), "terminates")
 }
 
 // counter accepts the multiples of n.
@@ -394,7 +384,12 @@ func TestRandomTestsOfATinyTargetAreNoLoop(t *testing.T) {
 			return lstar.Learn(ctx, t)
 		}, automata.DFA)
 	}
-	mustContain(t, failureOf(t, check(t, withTests(400_000), props.Options{Cases: 1}), "terminates").Fixture.Cause, "--work")
+	target := props.Fixture{Target: counter(1)}
+	failures := checktest.Replay(t, withTests(400_000), target, props.Options{})
+	if len(failures) != 1 || !failures[0].Concerns("terminates") {
+		t.Fatalf("want a failure of terminates, got %s", failures)
+	}
+	mustContain(t, failures[0].Fixture.Cause, "--work")
 	for tests, work := range map[int]int{100_000: 0, 400_000: 2} {
 		if report := check(t, withTests(tests), props.Options{Cases: 1, Work: work}); !report.Passed() {
 			t.Error(report)

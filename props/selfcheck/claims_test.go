@@ -17,6 +17,7 @@ import (
 	"github.com/nerode/nerode/learners/merging"
 	"github.com/nerode/nerode/props"
 	"github.com/nerode/nerode/props/gen"
+	"github.com/nerode/nerode/props/internal/checktest"
 )
 
 func must[T any](value T, err error) T {
@@ -111,7 +112,8 @@ func TestClaimsCanFail(t *testing.T) {
 		"giant-component":   props.On(walkClaim("giant-component", giantComponent(ofOneSymbol)), large, nil),
 	} {
 		t.Run(property, func(t *testing.T) {
-			report := must(props.Check(t.Context(), props.Options{Seed: 1}, s))
+			t.Parallel()
+			report := checktest.FirstFailure(t, s, props.Options{Seed: 1}, checktest.Concerning(property))
 			if len(report.Failures) != 1 || report.Failures[0].Fixture.Property != property {
 				t.Error(report)
 			}

@@ -11,6 +11,7 @@ import (
 	"github.com/nerode/nerode/learners"
 	"github.com/nerode/nerode/learners/conformance"
 	"github.com/nerode/nerode/props"
+	"github.com/nerode/nerode/props/internal/checktest"
 )
 
 // withoutVotes gives up at the first conflict.
@@ -81,7 +82,8 @@ func TestFlakyClaimsCanFail(t *testing.T) {
 		t.Run(c.claim+"/"+c.reason, func(t *testing.T) {
 			others := slices.DeleteFunc(slices.Clone(claims), func(name string) bool { return name == c.claim })
 			s := props.On(flakySubject(c.learn), props.Machines(c.kind, maxFlakyStates, maxFlakySymbols), nil)
-			report := must(props.Check(t.Context(), props.Options{Seed: 1, Cases: enoughCases, Waive: others}, s))
+			o := props.Options{Seed: 1, Cases: enoughCases, Waive: others}
+			report := checktest.FirstFailure(t, s, o, checktest.Concerning(c.claim))
 			if len(report.Failures) != 1 || !strings.HasPrefix(report.Failures[0].Fixture.Cause, c.reason) {
 				t.Error(report)
 			}

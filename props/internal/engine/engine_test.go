@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"testing/synctest"
 	"time"
 )
 
@@ -32,6 +33,23 @@ func (numbers) Stages() [][]Step[int, struct{}] {
 	return [][]Step[int, struct{}]{{lower}}
 }
 
+func numbersSubject(run func(context.Context, int, *Trial) (struct{}, error)) Subject[int, struct{}] {
+	properties := Conduct[struct{}](NoCrash, Terminates)
+	return Subject[int, struct{}]{Name: "numbers", Cases: numbers{}, Run: run, Properties: properties}
+}
+
+// tallyOf checks a subject on the clock of package synctest, which moves only while it sleeps.
+func tallyOf(t *testing.T, s *Session[int, struct{}]) (tally Tally) {
+	synctest.Test(t, func(t *testing.T) {
+		var err error
+		tally, _, err = s.Check(t.Context())
+		if err != nil {
+			t.Fatal(err)
+		}
+	})
+	return tally
+}
+
 // sessionOf runs a function that has a way to ask new questions.
 func sessionOf(settings Settings, subject func(c int, ask func() error) error) *Session[int, struct{}] {
 	run := func(ctx context.Context, c int, t *Trial) (struct{}, error) {
@@ -49,8 +67,7 @@ func sessionOf(settings Settings, subject func(c int, ask func() error) error) *
 	settings.Work = 1
 	settings.Silence = time.Minute
 	settings.Startup = time.Minute
-	properties := Conduct[struct{}](NoCrash, Terminates)
-	return NewSession(Subject[int, struct{}]{Name: "numbers", Cases: numbers{}, Run: run, Properties: properties}, settings)
+	return NewSession(numbersSubject(run), settings)
 }
 
 // dawdlingOn asks slowly, and for ever, on one case.
@@ -65,21 +82,38 @@ func dawdlingOn(slow int) func(int, func() error) error {
 }
 
 func TestASmallCaseThatDoesNotFinishIsIncomplete(t *testing.T) {
-	if testing.Short() {
-		t.Skip("it waits for the case's whole patience")
-	}
-	t.Parallel()
-	tally, _, err := sessionOf(Settings{Cases: 30, Time: time.Second}, dawdlingOn(3)).Check(t.Context())
-	if err != nil || tally.Verdict() != Incomplete || !strings.HasPrefix(tally.Missing[0], "case 4 is small") {
-		t.Errorf("got %+v, %v", tally, err)
+	tally := tallyOf(t, sessionOf(Settings{Cases: 30, Time: time.Second}, dawdlingOn(3)))
+	if tally.Verdict() != Incomplete || !strings.HasPrefix(tally.Missing[0], "case 4 is small") {
+		t.Errorf("got %+v", tally)
 	}
 }
 
 func TestALargeCaseThatDoesNotFinishIsSpared(t *testing.T) {
-	t.Parallel()
-	tally, _, err := sessionOf(Settings{Cases: 30, Time: 5 * time.Second}, dawdlingOn(29)).Check(t.Context())
-	if err != nil || tally.Verdict() != Pass || tally.Inconclusive != 1 || tally.Coverage.MaxSize != 28 {
-		t.Errorf("got %+v, %v", tally, err)
+	tally := tallyOf(t, sessionOf(Settings{Cases: 30, Time: 5 * time.Second}, dawdlingOn(29)))
+	if tally.Verdict() != Pass || tally.Inconclusive != 1 || tally.Coverage.MaxSize != 28 {
+		t.Errorf("got %+v", tally)
+	}
+}
+
+func TestStartUpIsNoStallAndSpendsNoBudget(t *testing.T) {
+	const startup, caseTime, cases = 2 * time.Second, 100 * time.Millisecond, 10
+	process := numbersSubject(func(ctx context.Context, c int, trial *Trial) (struct{}, error) {
+		g := trial.Guard()
+		return struct{}{}, g.Run(ctx, func(context.Context) error {
+			if c == 0 {
+				g.Launched()
+				time.Sleep(startup)
+				g.Ready()
+			}
+			time.Sleep(caseTime)
+			return nil
+		})
+	})
+	process.Restart = func() {}
+	settings := Settings{Time: cases * caseTime, Silence: startup / 2, Startup: 2 * startup, Work: 1, Workers: 1}
+	tally := tallyOf(t, NewSession(process, settings))
+	if tally.Verdict() != Pass || tally.Stalls > 0 || tally.Cases < cases-1 {
+		t.Errorf("got %+v", tally)
 	}
 }
 
