@@ -81,10 +81,8 @@ func (b bound[C, E]) open(p *plan) session {
 		Restart:     p.restart,
 	}
 	for _, claim := range p.claims {
-		subject.Properties = append(
-			subject.Properties,
-			engine.Property[E]{Claim: claim, Check: b.Properties[b.index(claim.Name)].Check},
-		)
+		check := b.Properties[b.index(claim.Name)].Check
+		subject.Properties = append(subject.Properties, engine.Property[E]{Claim: claim, Check: check})
 	}
 	return opened[C, E]{b.Family, cases, engine.NewSession(subject, p.settings(b.DefaultCases)), p}
 }

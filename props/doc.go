@@ -20,7 +20,7 @@
 //	f.Fuzz(rapid.MakeFuzz(props.Prop(mine))) // guided by coverage
 //
 // Each runs the subject on generated cases, from every tiny machine up to hundreds of
-// states, and watches its conversation with the teacher. A failing [Case] is shrunk,
+// states, and records its queries and their answers. A failing [Case] is shrunk,
 // and saved with pictures. Under testdata it is a [Fixture], which Test replays.
 //
 // docs/tutorial.md walks through all this, and docs/checking.md lists the properties.

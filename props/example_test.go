@@ -14,7 +14,8 @@ import (
 )
 
 func ExampleCheck() {
-	report, err := props.Check(context.Background(), props.Options{Seed: 1}, props.Learner("hasty", hasty, automata.DFA))
+	subject := props.Learner("hasty", hasty, automata.DFA)
+	report, err := props.Check(context.Background(), props.Options{Seed: 1}, subject)
 	if err != nil {
 		log.Fatal(err)
 	}

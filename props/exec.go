@@ -53,9 +53,8 @@ func ExecRole(command string, role protocol.Role, kind automata.Kind) Subject {
 		return s.broken(fmt.Errorf("there is no role %s", role))
 	}
 	if role != protocol.Learner && kind == automata.Semiautomaton {
-		return s.broken(
-			fmt.Errorf("a semiautomaton gives words no values, so it cannot be the kind of the role %s", role),
-		)
+		const format = "a semiautomaton gives words no values, so it cannot be the kind of the role %s"
+		return s.broken(fmt.Errorf(format, role))
 	}
 	return s
 }
@@ -82,7 +81,9 @@ func remoteComparison(r *protocol.Remote) component.Comparison {
 }
 
 func remoteTest(r *protocol.Remote) component.Test {
-	return func(ctx context.Context, box learners.Teacher, hypothesis automata.Automaton, extra int) (*learners.Counterexample, error) {
+	return func(
+		ctx context.Context, box learners.Teacher, hypothesis automata.Automaton, extra int,
+	) (*learners.Counterexample, error) {
 		test := func(ctx context.Context, box learners.Teacher) (*learners.Counterexample, error) {
 			return r.Test(ctx, box, hypothesis, extra)
 		}

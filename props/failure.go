@@ -112,13 +112,12 @@ func (f *Failure) facts() page.Facts {
 		add("hypothesis", "%s", w.Got)
 	}
 	if f.isPartial && f.plan.population.Partial {
-		add(
-			"partial",
-			"a transition is missing; if the subject needs complete machines, add --complete (in Go, Options.Complete)",
-		)
+		add("partial", "a transition is missing; "+
+			"if the subject needs complete machines, add --complete (in Go, Options.Complete)")
 	}
 	if f.waivable && !slices.Contains(f.plan.Require, f.Fixture.Property) {
-		add("waive", "%s", f.plan.howToWaive(append([]string{f.Fixture.Property}, without(f.Also, f.plan.Require)...)))
+		properties := append([]string{f.Fixture.Property}, without(f.Also, f.plan.Require)...)
+		add("waive", "%s", f.plan.howToWaive(properties))
 	}
 	return facts
 }

@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"math/big"
 	"slices"
 	"strings"
 
@@ -13,55 +12,19 @@ import (
 	"github.com/nerode/nerode/formats"
 	"github.com/nerode/nerode/learners"
 	"github.com/nerode/nerode/props"
+	"github.com/nerode/nerode/props/internal/characteristic"
+	"github.com/nerode/nerode/props/internal/component"
 	"github.com/nerode/nerode/props/internal/model"
 	"github.com/nerode/nerode/props/selfcheck"
 )
 
 // plainWp is the Wp-method on separators that are found pair by pair.
-func plainWp(f fault) func(context.Context, learners.Teacher, automata.Automaton, int) (*learners.Counterexample, error) {
-	return func(ctx context.Context, box learners.Teacher, hypothesis automata.Automaton, extra int) (*learners.Counterexample, error) {
-		h, s := hypothesis.(*automata.Machine), hypothesis.Alphabet().Len()
-		from := func(q int) automata.Automaton {
-			return edited(h, func(m model.Model) model.Model { m.Start = q; return m })
-		}
-		access, identifiers := []automata.Word{{}}, make([][]automata.Word, h.Size())
-		var all, tests []automata.Word
-		for q := range h.Size() { // which are numbered breadth first
-			for a := range s {
-				if h.Next(q, a) == len(access) {
-					access = append(access, append(slices.Clip(access[q]), a))
-				}
-			}
-			if f != "no test without suffixes" {
-				identifiers[q] = []automata.Word{{}}
-			}
-			for p := range h.Size() {
-				if w, differ, _ := automata.Distinguish(ctx, from(p), from(q)); differ && (len(w) > 0 || f != "no test without suffixes") {
-					identifiers[q] = append(identifiers[q], w)
-				}
-			}
-			all = append(all, identifiers[q]...)
-		}
-		slices.SortFunc(all, slices.Compare)
-		all = slices.CompactFunc(all, slices.Equal)
-		middles := allWords(s, extra+1)
-		for q, prefix := range access {
-			for _, middle := range middles {
-				suffixes := all
-				switch {
-				case f == "middles are combinations" && !slices.IsSorted(middle), f == "cover omits the empty word" && q == 0,
-					f == "no test is only a suffix" && q == 0 && len(middle) == 0:
-					continue
-				case f == "suffixes of the state before the middle":
-					suffixes = identifiers[q]
-				case len(middle) > extra:
-					suffixes = identifiers[h.Reach(q, middle)]
-				}
-				for _, suffix := range suffixes {
-					tests = append(tests, slices.Concat(prefix, middle, suffix))
-				}
-			}
-		}
+func plainWp(f fault) component.Test {
+	return func(
+		ctx context.Context, box learners.Teacher, hypothesis automata.Automaton, extra int,
+	) (*learners.Counterexample, error) {
+		h := hypothesis.(*automata.Machine)
+		tests := f.wpSuite(h, f.identifiers(ctx, h), extra)
 		values, err := box.Membership(ctx, learners.Words(tests...))
 		for i, v := range values {
 			expected := tests[i]
@@ -76,8 +39,58 @@ func plainWp(f fault) func(context.Context, learners.Teacher, automata.Automaton
 	}
 }
 
+// identifiers returns, for each state, the suffixes that tell it from the others.
+func (f fault) identifiers(ctx context.Context, h *automata.Machine) [][]automata.Word {
+	from := make([]automata.Automaton, h.Size())
+	for q := range from {
+		m := model.Of(h)
+		m.Start = q
+		from[q] = must(m.Build())
+	}
+	hasEmptySuffix := f != "no test without suffixes"
+	identifiers := make([][]automata.Word, h.Size())
+	for q := range from {
+		if hasEmptySuffix {
+			identifiers[q] = []automata.Word{{}}
+		}
+		for p := range from {
+			w, differ, _ := automata.Distinguish(ctx, from[p], from[q])
+			if differ && (len(w) > 0 || hasEmptySuffix) {
+				identifiers[q] = append(identifiers[q], w)
+			}
+		}
+	}
+	return identifiers
+}
+
+func (f fault) wpSuite(h *automata.Machine, identifiers [][]automata.Word, extra int) (tests []automata.Word) {
+	all := slices.Concat(identifiers...)
+	slices.SortFunc(all, slices.Compare)
+	all = slices.CompactFunc(all, slices.Equal)
+	middles := allWords(h.Alphabet().Len(), extra+1)
+	for q, prefix := range characteristic.Access(h) {
+		for _, middle := range middles {
+			suffixes := all
+			switch {
+			case f == "middles are combinations" && !slices.IsSorted(middle),
+				f == "cover omits the empty word" && q == 0,
+				f == "no test is only a suffix" && q == 0 && len(middle) == 0:
+				continue
+			case f == "suffixes of the state before the middle":
+				suffixes = identifiers[q]
+			case len(middle) > extra:
+				suffixes = identifiers[h.Reach(q, middle)]
+			}
+			for _, suffix := range suffixes {
+				tests = append(tests, slices.Concat(prefix, middle, suffix))
+			}
+		}
+	}
+	return tests
+}
+
 // plainEquivalence searches the product of two machines.
-func plainEquivalence(f fault) func(context.Context, automata.Automaton, automata.Automaton) (automata.Word, bool, error) {
+func plainEquivalence(f fault) component.Comparison {
 	return func(_ context.Context, first, second automata.Automaton) (automata.Word, bool, error) {
 		a, b := first.(*automata.Machine), second.(*automata.Machine)
 		stride := b.Size() + 1
@@ -87,7 +100,8 @@ func plainEquivalence(f fault) func(context.Context, automata.Automaton, automat
 		met := map[int]bool{}
 		for queue := []automata.Word{{}}; len(queue) > 0; {
 			w := queue[0]
-			if queue = queue[1:]; !a.ValueFrom(a.Start(), w).Equal(b.ValueFrom(b.Start(), w)) {
+			queue = queue[1:]
+			if !a.ValueFrom(a.Start(), w).Equal(b.ValueFrom(b.Start(), w)) {
 				return w, true, nil
 			}
 			pair := (a.Reach(a.Start(), w)+1)*stride + b.Reach(b.Start(), w) + 1
@@ -95,7 +109,8 @@ func plainEquivalence(f fault) func(context.Context, automata.Automaton, automat
 				if f == "scan skips cells" && symbol > 0 && pair%7 == 6 {
 					continue
 				}
-				if longer := append(slices.Clip(w), symbol); f == "search is depth first" {
+				longer := append(slices.Clip(w), symbol)
+				if f == "search is depth first" {
 					queue = slices.Insert(queue, 0, longer)
 				} else {
 					queue = append(queue, longer)
@@ -112,31 +127,43 @@ func plainMinimize(f fault) func(context.Context, automata.Automaton) (automata.
 	return func(_ context.Context, a automata.Automaton) (automata.Automaton, error) {
 		complete, _ := a.(*automata.Machine).Complete()
 		m := model.Of(complete)
-		sink := len(m.States) - 1
-		if m.Names = nil; f == "sink becomes a representative" && complete != a {
+		m.Names = nil
+		if f == "sink becomes a representative" && complete != a {
+			sink := len(m.States) - 1
 			m = m.WithStates(slices.Concat([]int{sink}, model.UpTo(sink)), nil)
 			m.States[0].Next[0] = m.Start // its row was never filled in
 		}
 		m = m.WithStates(m.Reachable(), nil)
-		class := make([]int, len(m.States))
-		for count, before := 0, -1; count != before; {
-			before, count = count, 0
-			for symbol := range m.Symbols {
-				numbers, old := map[string]int{}, slices.Clone(class)
-				if f == "splitter changes while in use" {
-					old = class
-				}
-				for q, state := range m.States {
-					key := fmt.Sprint(state.Label, " ", old[q], old[state.Next[symbol]])
-					if _, known := numbers[key]; !known {
-						numbers[key] = q
-					}
-					class[q] = numbers[key]
-				}
-				count = len(numbers)
+		class := f.refine(m)
+		representatives := slices.Compact(slices.Sorted(slices.Values(class)))
+		return m.WithStates(representatives, func(_, to int) int { return class[to] }).Build()
+	}
+}
+
+// refine returns, for each state, the first one that is equivalent to it.
+func (f fault) refine(m model.Model) (class []int) {
+	class = make([]int, len(m.States))
+	count := 0
+	for {
+		before := count
+		for symbol := range m.Symbols {
+			old := slices.Clone(class)
+			if f == "splitter changes while in use" {
+				old = class
 			}
+			numbers := map[string]int{}
+			for q, state := range m.States {
+				key := fmt.Sprint(state.Label, " ", old[q], old[state.Next[symbol]])
+				if _, known := numbers[key]; !known {
+					numbers[key] = q
+				}
+				class[q] = numbers[key]
+			}
+			count = len(numbers)
 		}
-		return m.WithStates(slices.Compact(slices.Sorted(slices.Values(class))), func(_, to int) int { return class[to] }).Build()
+		if count == before {
+			return class
+		}
 	}
 }
 
@@ -144,8 +171,8 @@ func faultyWriter(f fault) props.Subject {
 	write := func(out io.Writer, a automata.Automaton) error {
 		a = edited(a, func(m model.Model) model.Model {
 			for _, weight := range m.Weights() {
-				if rounded, _ := weight.Rat().Float64(); f == "weights are saved as floats" {
-					*weight, _ = m.Field.Rat(new(big.Rat).SetFloat64(rounded))
+				if f == "weights are saved as floats" {
+					*weight = asFloat(m.Field, *weight)
 				}
 			}
 			if f == "unreachable states are not saved" && !m.IsWeighted() {

@@ -25,6 +25,7 @@ type plainTable struct {
 	learners.Problem
 	rows, columns []automata.Word
 	access        []automata.Word
+	stateOf       map[string]int // by row
 	known         map[string]automata.Value
 	last          automata.Value
 	lookups       int // since the last question
@@ -33,8 +34,10 @@ type plainTable struct {
 
 func plainLearner(f fault, suffixes bool) learners.Learner {
 	return func(ctx context.Context, teacher learners.Teacher) (automata.Automaton, error) {
-		t := &plainTable{fault: f, suffixes: suffixes, ctx: ctx, teacher: teacher, Problem: teacher.Problem(), known: map[string]automata.Value{}}
-		t.rows, t.columns = []automata.Word{{}}, []automata.Word{{}}
+		t := &plainTable{
+			fault: f, suffixes: suffixes, ctx: ctx, teacher: teacher, Problem: teacher.Problem(),
+			rows: []automata.Word{{}}, columns: []automata.Word{{}}, known: map[string]automata.Value{},
+		}
 		for a := 0; a < t.Alphabet.Len() && t.Kind == automata.Mealy; a++ {
 			t.columns = append(t.columns, automata.Word{a})
 		}
@@ -113,57 +116,88 @@ func (t *plainTable) row(prefix automata.Word) string {
 	return row.String()
 }
 
-// hypothesis makes the table closed and consistent.
+// hypothesis makes the table closed and consistent. It takes the rows below checked for consistent.
 func (t *plainTable) hypothesis(checked int) automata.Automaton {
-	m, state, next := model.Blank(t.Kind, 0, t.Alphabet.Len()), map[string]int{}, map[string][]string{}
 	t.access = nil
-	meet := func(w automata.Word) (row string, isNew bool) {
-		row = t.row(w)
-		if _, known := state[row]; !known {
-			state[row], t.access, isNew = len(t.access), append(t.access, w), true
-		}
-		return row, isNew
-	}
+	t.stateOf = map[string]int{}
 	for _, w := range t.rows {
-		meet(w)
+		t.addState(w)
 	}
+	next := map[string][]string{} // the successors of the first word with each row
 	for i := 0; i < len(t.rows) && t.err == nil; i++ {
-		w, symbols := t.rows[i], model.UpTo(t.Alphabet.Len())
-		if t.fault == "symbols in hash order" {
-			rand.Shuffle(len(symbols), func(i, j int) { symbols[i], symbols[j] = symbols[j], symbols[i] })
-		}
-		successors, own := make([]string, len(symbols)), t.row(w)
-		for _, a := range symbols {
-			longer, isNew := append(slices.Clip(w), a), false
-			if successors[a], isNew = meet(longer); isNew {
-				t.rows = append(t.rows, longer)
-			}
-		}
+		w := t.rows[i]
+		own := t.row(w)
+		successors := t.close(w)
 		if next[own] == nil {
 			next[own] = successors
-		} else if a := firstDifference(next[own], successors); a >= 0 && i >= checked {
-			for _, suffix := range t.columns {
-				if suffix = append(automata.Word{a}, suffix...); t.cell(w, suffix) != t.cell(t.access[state[own]], suffix) {
-					if t.columns = append(t.columns, suffix); t.fault == "refinement stops early" {
-						checked = len(t.rows)
-					}
-					return t.hypothesis(checked)
-				}
+			continue
+		}
+		symbol := firstDifference(next[own], successors)
+		if symbol >= 0 && i >= checked && t.separate(w, t.access[t.stateOf[own]], symbol) {
+			if t.fault == "refinement stops early" {
+				checked = len(t.rows)
 			}
+			return t.hypothesis(checked)
 		}
 	}
+	return t.machine()
+}
+
+// addState returns the row of a word, and gives that a state if it has none.
+func (t *plainTable) addState(w automata.Word) (row string, isNew bool) {
+	row = t.row(w)
+	if _, known := t.stateOf[row]; known {
+		return row, false
+	}
+	t.stateOf[row] = len(t.access)
+	t.access = append(t.access, w)
+	return row, true
+}
+
+// close returns the rows of a word's successors, and adds those that are new to the table.
+func (t *plainTable) close(w automata.Word) []string {
+	symbols := model.UpTo(t.Alphabet.Len())
+	if t.fault == "symbols in hash order" {
+		rand.Shuffle(len(symbols), func(i, j int) { symbols[i], symbols[j] = symbols[j], symbols[i] })
+	}
+	successors := make([]string, len(symbols))
+	for _, symbol := range symbols {
+		longer := append(slices.Clip(w), symbol)
+		row, isNew := t.addState(longer)
+		successors[symbol] = row
+		if isNew {
+			t.rows = append(t.rows, longer)
+		}
+	}
+	return successors
+}
+
+// separate adds a column that begins with the symbol and tells two words apart, if there is one.
+func (t *plainTable) separate(u, v automata.Word, symbol int) bool {
+	for _, column := range t.columns {
+		suffix := append(automata.Word{symbol}, column...)
+		if t.cell(u, suffix) != t.cell(v, suffix) {
+			t.columns = append(t.columns, suffix)
+			return true
+		}
+	}
+	return false
+}
+
+func (t *plainTable) machine() automata.Automaton {
+	m := model.Model{Kind: t.Kind, Symbols: t.Alphabet.Names()}
 	for _, w := range t.access {
 		s := model.State{Label: t.value(w).Output()}
 		if t.value(w).Accepted() {
-			s.Label = "1"
+			s.Label = model.Accept
 		}
-		for a := range t.Alphabet.Len() {
-			to := state[t.row(append(slices.Clip(w), a))]
-			s.Next, s.Outputs = append(s.Next, to), append(s.Outputs, t.value(w, automata.Word{a}).Output())
+		for symbol := range t.Alphabet.Len() {
+			longer := append(slices.Clip(w), symbol)
+			s.Next = append(s.Next, t.stateOf[t.row(longer)])
+			s.Outputs = append(s.Outputs, t.value(longer).Output())
 		}
 		m.States = append(m.States, s)
 	}
-	m.Symbols = t.Alphabet.Names()
 	h, _ := m.Build()
 	return h
 }
@@ -214,7 +248,8 @@ func (t *plainTable) learn() (automata.Automaton, error) {
 
 // analyse adds one suffix of the counterexample for as long as it is one.
 func (t *plainTable) analyse(h *automata.Machine, whole automata.Word) *automata.Machine {
-	for turn, w := 0, whole; t.err == nil; turn++ {
+	w := whole
+	for turn := 0; t.err == nil; turn++ {
 		want, got := t.value(whole), h.ValueFrom(0, whole)
 		if want.Equal(got) && (turn > 0 || t.fault != "") && t.fault != "search runs on no counterexample" {
 			break
@@ -222,27 +257,7 @@ func (t *plainTable) analyse(h *automata.Machine, whole automata.Word) *automata
 		if t.Kind == automata.Mealy && (turn == 0 || t.fault != "counterexample is cut once") {
 			w = whole[:firstDifference(want.Outputs(), got.Outputs())+1]
 		}
-		last := func(k int) string {
-			v := t.value(t.access[h.Reach(0, w[:k])], w[k:])
-			return fmt.Sprint(v.Accepted(), v.Output())
-		}
-		low, high := 0, len(w)
-		switch {
-		case t.fault == "search starts one late":
-			low = min(2, high-1)
-		case t.fault == "search ends one early":
-			high = max(high-2, 1)
-		case t.Kind == automata.Mealy:
-			high--
-		}
-		for high-low > 1 {
-			if middle := (low + high) / 2; last(middle) == last(0) {
-				low = middle
-			} else {
-				high = middle
-			}
-		}
-		t.columns = append(t.columns, w[max(high, 0):])
+		t.columns = append(t.columns, t.separatingSuffix(h, w))
 		if t.fault != "" { // so that the suite sees a loop as questions
 			_, t.err = learners.Ask(t.ctx, t.teacher, w)
 			t.columns = slices.CompactFunc(t.columns, slices.Equal)
@@ -254,4 +269,30 @@ func (t *plainTable) analyse(h *automata.Machine, whole automata.Word) *automata
 		h = next
 	}
 	return h
+}
+
+// separatingSuffix is Rivest and Schapire's binary search.
+func (t *plainTable) separatingSuffix(h *automata.Machine, w automata.Word) automata.Word {
+	last := func(k int) string {
+		v := t.value(t.access[h.Reach(0, w[:k])], w[k:])
+		return fmt.Sprint(v.Accepted(), v.Output())
+	}
+	low, high := 0, len(w)
+	switch {
+	case t.fault == "search starts one late":
+		low = min(2, high-1)
+	case t.fault == "search ends one early":
+		high = max(high-2, 1)
+	case t.Kind == automata.Mealy:
+		high--
+	}
+	for high-low > 1 {
+		middle := (low + high) / 2
+		if last(middle) == last(0) {
+			low = middle
+		} else {
+			high = middle
+		}
+	}
+	return w[max(high, 0):]
 }

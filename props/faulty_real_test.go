@@ -52,7 +52,9 @@ func withCuts(b learners.Basis, w automata.Word) learners.Basis {
 	}
 	slices.SortFunc(b.Rows, slices.Compare)
 	slices.SortFunc(b.Columns, slices.Compare)
-	return learners.Basis{Rows: slices.CompactFunc(b.Rows, slices.Equal), Columns: slices.CompactFunc(b.Columns, slices.Equal)}
+	b.Rows = slices.CompactFunc(b.Rows, slices.Equal)
+	b.Columns = slices.CompactFunc(b.Columns, slices.Equal)
+	return b
 }
 
 func (l floatHankel) learn(ctx context.Context, t learners.Teacher) (automata.Automaton, error) {
@@ -156,7 +158,8 @@ func floatTextbook(ctx context.Context, t learners.Teacher) (automata.Automaton,
 func pivoted(
 	ctx context.Context, t learners.Teacher, b learners.Basis, h *automata.Real, w automata.Word,
 ) (learners.Basis, error) {
-	block, tolerance := askBlock(ctx, t), t.Problem().Tolerance
+	block := askBlock(ctx, t)
+	tolerance := t.Problem().Tolerance
 	if h.Size() == 0 {
 		first := []automata.Word{{}, w}
 		empty, err := block(learners.Basis{Rows: first[:1], Columns: first[:1]})

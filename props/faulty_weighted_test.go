@@ -19,8 +19,10 @@ type middleman struct {
 	learners.Teacher
 	before  func(context.Context, learners.Batch)
 	weight  func(field.Element) field.Element
-	propose func(context.Context, automata.Automaton) (*learners.Counterexample, error)
+	propose proposer
 }
+
+type proposer func(context.Context, automata.Automaton) (*learners.Counterexample, error)
 
 func (m middleman) Membership(ctx context.Context, b learners.Batch) ([]automata.Value, error) {
 	if m.before != nil {
@@ -34,10 +36,7 @@ func (m middleman) Membership(ctx context.Context, b learners.Batch) ([]automata
 }
 
 func (m middleman) Equivalence(ctx context.Context, h automata.Automaton) (*learners.Counterexample, error) {
-	if m.propose != nil {
-		return m.propose(ctx, h)
-	}
-	return m.Teacher.Equivalence(ctx, h)
+	return m.propose(ctx, h)
 }
 
 // edited returns a changed copy of an automaton.
@@ -46,16 +45,25 @@ func edited(a automata.Automaton, edit func(model.Model) model.Model) automata.A
 	return changed
 }
 
+// asFloat returns what is left of a weight once it has been through a float64.
+func asFloat(f field.Field, weight field.Element) field.Element {
+	rounded, _ := weight.Rat().Float64()
+	weight, _ = f.Rat(new(big.Rat).SetFloat64(rounded))
+	return weight
+}
+
 // padded adds a state that nothing reaches.
 func padded(m model.Model) model.Model {
 	larger := model.Blank(m.Kind, len(m.States)+1, len(m.Symbols))
-	larger.Symbols, larger.Field = m.Symbols, m.Field
+	larger.Symbols = m.Symbols
+	larger.Field = m.Field
 	for q, state := range m.States {
 		rows := larger.States[q].Rows
 		for symbol := range rows {
 			copy(rows[symbol], state.Rows[symbol])
 		}
-		larger.States[q], larger.States[q].Rows = state, rows
+		state.Rows = rows
+		larger.States[q] = state
 	}
 	return larger
 }
@@ -63,40 +71,13 @@ func padded(m model.Model) model.Model {
 // meddling returns a correct learner with a fault in its dealings with the teacher.
 func meddling(f fault, learn learners.Learner) learners.Learner {
 	return func(ctx context.Context, t learners.Teacher) (automata.Automaton, error) {
-		m, over := middleman{Teacher: t}, t.Problem().Field
-		repeat := func(times int) {
-			m.propose = func(ctx context.Context, h automata.Automaton) (c *learners.Counterexample, err error) {
-				for i := 0; i < times && err == nil && (i == 0 || c != nil); i++ {
-					c, err = t.Equivalence(ctx, h)
-				}
-				return c, err
-			}
-		}
+		m := middleman{Teacher: t, propose: f.proposer(t)}
+		over := t.Problem().Field
 		switch f {
 		case "weights are floats":
-			m.weight = func(e field.Element) field.Element {
-				rounded, _ := e.Rat().Float64()
-				e, _ = over.Rat(new(big.Rat).SetFloat64(rounded))
-				return e
-			}
+			m.weight = func(e field.Element) field.Element { return asFloat(over, e) }
 		case "weights lose their denominators":
 			m.weight = func(e field.Element) field.Element { return over.Int(e.Rat().Num().Int64()) }
-		case "hypotheses are padded":
-			m.propose = func(ctx context.Context, h automata.Automaton) (*learners.Counterexample, error) {
-				return t.Equivalence(ctx, edited(h, padded))
-			}
-		case "only 64 symbols are read":
-			m.propose = func(ctx context.Context, h automata.Automaton) (*learners.Counterexample, error) {
-				c, err := t.Equivalence(ctx, h)
-				if c != nil && isRightUpTo(ctx, t, h, c.Word, 64) {
-					return nil, errors.New("the counterexample shows nothing")
-				}
-				return c, err
-			}
-		case "each hypothesis is put twice":
-			repeat(2)
-		case "each hypothesis is put four times":
-			repeat(4)
 		case "each word is asked twice":
 			m.before = func(ctx context.Context, b learners.Batch) { _, _ = t.Membership(ctx, b) }
 		case "all short words are asked":
@@ -105,39 +86,60 @@ func meddling(f fault, learn learners.Learner) learners.Learner {
 			}
 		case "symbols are counted from one":
 			_, _ = learners.Ask(ctx, t, automata.Word{t.Problem().Alphabet.Len()})
-		case "zero function is mishandled":
-			m.propose = func(ctx context.Context, h automata.Automaton) (*learners.Counterexample, error) {
-				c, err := t.Equivalence(ctx, h)
-				if c == nil {
-					_ = h.(*automata.Weighted).Weights().Matrices[0][0]
-				}
-				return c, err
-			}
-		case "start is always the paper's 2×2":
-			m.propose = func(ctx context.Context, h automata.Automaton) (*learners.Counterexample, error) {
-				if w := h.(*automata.Weighted).Weights(); w.Dimension == 1 {
-					both := []automata.Word{{}, {0}}
-					learners.ShowBasis(ctx, learners.Basis{Rows: both, Columns: both})
-					h = edited(h, padded)
-				}
-				return t.Equivalence(ctx, h)
-			}
 		}
 		result, err := learn(ctx, m)
-		switch {
-		case err != nil:
-		case f == "result is padded":
-			result = edited(result, padded)
-		case f == "states fit in 7 bits":
-			result = edited(result, func(m model.Model) model.Model {
-				for _, to := range m.Targets() {
-					*to %= 128
-				}
-				return m
-			})
+		if err != nil {
+			return result, err
 		}
-		return result, err
+		return f.spoilResult(result), nil
 	}
+}
+
+// proposer returns the equivalence query with the fault in it, if that lies there.
+func (f fault) proposer(t learners.Teacher) proposer {
+	return func(ctx context.Context, h automata.Automaton) (*learners.Counterexample, error) {
+		times := 1
+		switch f {
+		case "each hypothesis is put twice":
+			times = 2
+		case "each hypothesis is put four times":
+			times = 4
+		case "hypotheses are padded":
+			h = edited(h, padded)
+		case "start is always the paper's 2×2":
+			if h.Size() == 1 {
+				both := []automata.Word{{}, {0}}
+				learners.ShowBasis(ctx, learners.Basis{Rows: both, Columns: both})
+				h = edited(h, padded)
+			}
+		}
+		c, err := t.Equivalence(ctx, h)
+		for i := 1; i < times && c != nil; i++ {
+			c, err = t.Equivalence(ctx, h)
+		}
+		switch {
+		case f == "only 64 symbols are read" && c != nil && isRightUpTo(ctx, t, h, c.Word, 64):
+			return nil, errors.New("the counterexample shows nothing")
+		case f == "zero function is mishandled" && c == nil:
+			_ = h.(*automata.Weighted).Weights().Matrices[0][0]
+		}
+		return c, err
+	}
+}
+
+func (f fault) spoilResult(result automata.Automaton) automata.Automaton {
+	switch f {
+	case "result is padded":
+		return edited(result, padded)
+	case "states fit in 7 bits":
+		return edited(result, func(m model.Model) model.Model {
+			for _, to := range m.Targets() {
+				*to %= 128
+			}
+			return m
+		})
+	}
+	return result
 }
 
 // isRightUpTo reports whether a long word's first symbols give a Hankel learner nothing to
@@ -209,14 +211,17 @@ func withoutLightStates(ctx context.Context, o learners.Oracle, r *learners.Reco
 
 func faultyStatistical(f fault) learners.StatisticalLearner {
 	return func(ctx context.Context, o learners.Oracle) (*learners.Recovery, error) {
-		learn, seen := statistical.LeastSquares, lens{Oracle: o, tolerance: 1}
+		learn := statistical.LeastSquares
+		seen := lens{Oracle: o, tolerance: 1}
 		switch f {
 		case "sieve takes half the tolerance":
-			learn, seen.tolerance = statistical.Sieve{}.Learn, 0.5
+			learn = statistical.Sieve{}.Learn
+			seen.tolerance = 0.5
 		case "sieve asks only short suffixes":
 			learn = statistical.Sieve{MaxSuffix: 3}.Learn
 		case "estimates are float32":
-			seen.estimate, seen.tolerance = func(p float64) float64 { return float64(float32(p)) }, 1+1e-7/o.Problem().Tolerance
+			seen.estimate = func(p float64) float64 { return float64(float32(p)) }
+			seen.tolerance = 1 + 1e-7/o.Problem().Tolerance
 		case "light states are dropped":
 			seen.tolerance = max(1, 0.05/o.Problem().Tolerance)
 		}
@@ -224,7 +229,9 @@ func faultyStatistical(f fault) learners.StatisticalLearner {
 		if err != nil || r.Fit == nil || !r.Fit.FullRank {
 			return r, err
 		}
-		switch k, table := len(r.Fit.States), r.Machine.Table(); f {
+		k := len(r.Fit.States)
+		table := r.Machine.Table()
+		switch f {
 		case "states are kept above 2τ":
 			r = withoutLightStates(ctx, o, r)
 		case "clean rounding counts as certain":
@@ -232,8 +239,9 @@ func faultyStatistical(f fault) learners.StatisticalLearner {
 		case "error bound forgets the inverse":
 			r.Fit.ErrorBound = o.Problem().Tolerance
 		case "rounding is at 0.99":
+			s := table.Alphabet.Len()
 			for i, to := range table.Next {
-				if s := table.Alphabet.Len(); to != automata.None && r.Fit.Solution[i%s][i/s*k+to] < 0.99 {
+				if to != automata.None && r.Fit.Solution[i%s][i/s*k+to] < 0.99 {
 					table.Next[i] = automata.None
 				}
 			}

@@ -17,18 +17,12 @@ import (
 )
 
 // A Case is everything that one run of a subject depends on, as it is saved. It has the
-// fields Target and Seed. The rest, such as the teacher, is its family's affair.
+// fields Target and Seed. The rest, such as the teacher, depends on the sort of subject.
 type Case = stored.Case
 
 // caseKeys lists what each family of subjects adds to a saved case.
 func caseKeys() []string {
-	return slices.Concat(
-		active.Keys(),
-		statistical.Keys(),
-		component.Keys(),
-		passive.Keys(),
-		distribution.Keys(),
-	)
+	return slices.Concat(active.Keys(), statistical.Keys(), component.Keys(), passive.Keys(), distribution.Keys())
 }
 
 // A Fixture is a case on disk, with the failure that it once showed.

@@ -56,7 +56,8 @@ func textbookLearner(f fault) mutant {
 }
 
 func statisticalLearner(f fault) mutant {
-	return mutant{Subject: props.StatisticalLearner(string(f), faultyStatistical(f)), kind: automata.Semiautomaton}
+	s := props.StatisticalLearner(string(f), faultyStatistical(f))
+	return mutant{Subject: s, kind: automata.Semiautomaton}
 }
 
 func sieveLearner(f fault) mutant {
@@ -67,11 +68,13 @@ func sieveLearner(f fault) mutant {
 }
 
 func tester(f fault) mutant {
-	return mutant{Subject: props.ConformanceTester(string(f), plainWp(f), automata.DFA), kind: automata.DFA, paired: true}
+	s := props.ConformanceTester(string(f), plainWp(f), automata.DFA)
+	return mutant{Subject: s, kind: automata.DFA, paired: true}
 }
 
 func equivalenceTest(f fault) mutant {
-	return mutant{Subject: props.EquivalenceTest(string(f), plainEquivalence(f), automata.DFA), kind: automata.DFA, paired: true}
+	s := props.EquivalenceTest(string(f), plainEquivalence(f), automata.DFA)
+	return mutant{Subject: s, kind: automata.DFA, paired: true}
 }
 
 func minimiser(f fault) mutant {
@@ -91,8 +94,9 @@ func mutants() (all []mutant) {
 	const rivestSchapire, angluin = true, false
 	add("terminates", tableLearner(rivestSchapire, automata.Mealy), "counterexample is cut once")
 	add("", tableLearner(rivestSchapire, automata.DFA),
-		"search starts one late", "search ends one early", "search runs on no counterexample", "a length fits in a byte",
-		"a row has 32 bits", "cache joins names", "cache shares long words", "empty word is stale")
+		"search starts one late", "search ends one early", "search runs on no counterexample",
+		"a length fits in a byte", "a row has 32 bits", "cache joins names", "cache shares long words",
+		"empty word is stale")
 	add("", tableLearner(angluin, automata.DFA), "refinement stops early")
 	add("", tableLearner(angluin, automata.DFA), "only 64 symbols are read", "a symbol fits in a byte")
 	add("", tableLearner(angluin, automata.Mealy), "only 64 symbols are read")
@@ -121,11 +125,13 @@ func mutants() (all []mutant) {
 	add("error-bound", statisticalLearner, "error bound forgets the inverse", "solution is transposed")
 	add("uniform-recovery", sieveLearner, "sieve asks only short suffixes")
 	add("right-result", tester, "no test without suffixes", "middles are combinations",
-		"suffixes of the state before the middle", "cover omits the empty word", "a batch is compared with its last word")
+		"suffixes of the state before the middle", "cover omits the empty word",
+		"a batch is compared with its last word")
 	add("right-result", equivalenceTest, "product has the wrong stride", "scan skips cells")
 	add("shortest-witness", equivalenceTest, "search is depth first")
 	add("", minimiser, "sink becomes a representative", "splitter changes while in use")
-	add("dot-round-trip", writer, "unreachable states are not saved", "labels are not escaped", "weights are saved as floats")
+	add("dot-round-trip", writer,
+		"unreachable states are not saved", "labels are not escaped", "weights are saved as floats")
 	return all
 }
 

@@ -10,6 +10,7 @@ import (
 	sq "github.com/nerode/nerode/learners/statistical"
 	"github.com/nerode/nerode/props/gen"
 	"github.com/nerode/nerode/props/internal/active"
+	"github.com/nerode/nerode/props/internal/family"
 	"github.com/nerode/nerode/props/internal/passive"
 	"github.com/nerode/nerode/props/internal/population"
 	"github.com/nerode/nerode/props/internal/statistical"
@@ -39,46 +40,35 @@ func On[A automata.Automaton](s Subject, targets *rapid.Generator[A], class func
 
 // TaughtBy returns the subject for a learner with its teachers drawn from a generator.
 func TaughtBy(s Subject, teachers *rapid.Generator[gen.Teacher]) Subject {
-	b, ok := s.family.(bound[active.Case, Run])
-	switch {
-	case !ok:
-		return s.broken(errors.New("only a learner has a teacher"))
-	case teachers == nil:
-		return s.broken(errNilGenerator)
-	}
-	b.Complete = active.TaughtBy(teachers)
-	b.SharesGenerators = true
-	s.family = b
-	return s
+	const refusal = "only a learner has a teacher"
+	return completedBy[Run](s, active.TaughtBy(teachers), teachers == nil, refusal)
 }
 
 // AnsweredBy returns the subject for a statistical learner with the oracle of each target
 // drawn from a generator.
 func AnsweredBy(s Subject, oracles func(target *automata.Machine) *rapid.Generator[sq.Settings]) Subject {
-	b, ok := s.family.(bound[statistical.Case, StatisticalRun])
-	switch {
-	case !ok:
-		return s.broken(errors.New("only a statistical learner has an oracle"))
-	case oracles == nil:
-		return s.broken(errNilGenerator)
-	}
-	b.Complete = statistical.AnsweredBy(oracles)
-	b.SharesGenerators = true
-	s.family = b
-	return s
+	const refusal = "only a statistical learner has an oracle"
+	return completedBy[StatisticalRun](s, statistical.AnsweredBy(oracles), oracles == nil, refusal)
 }
 
 // SampledBy returns the subject for a passive learner with the sample of each target drawn
 // from a generator. A failing sample is shrunk to any words, of whatever shape.
 func SampledBy(s Subject, samples func(target *automata.Machine) *rapid.Generator[learners.Sample]) Subject {
-	b, ok := s.family.(bound[passive.Case, PassiveRun])
+	const refusal = "only a passive learner has a sample"
+	return completedBy[PassiveRun](s, passive.SampledBy(samples), samples == nil, refusal)
+}
+
+// completedBy returns s with a user's way to draw what a case has besides its target. The refusal
+// is the mistake if s is not of the family with the evidence E.
+func completedBy[E any, C family.Case[C]](s Subject, complete family.Completer[C], isNil bool, refusal string) Subject {
+	b, ok := s.family.(bound[C, E])
 	switch {
 	case !ok:
-		return s.broken(errors.New("only a passive learner has a sample"))
-	case samples == nil:
+		return s.broken(errors.New(refusal))
+	case isNil:
 		return s.broken(errNilGenerator)
 	}
-	b.Complete = passive.SampledBy(samples)
+	b.Complete = complete
 	b.SharesGenerators = true
 	s.family = b
 	return s

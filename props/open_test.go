@@ -88,7 +88,9 @@ func TestEvidenceCountsWhatWasAsked(t *testing.T) {
 
 func TestAPremiseThatNoCaseMeetsIsIncomplete(t *testing.T) {
 	t.Parallel()
-	s := props.With(lstarSubject(), "never", func(props.Run) error { return fmt.Errorf("too small: %w", props.ErrOutside) })
+	s := props.With(lstarSubject(), "never", func(props.Run) error {
+		return fmt.Errorf("too small: %w", props.ErrOutside)
+	})
 	report := check(t, s, props.Options{Cases: 20})
 	if report.Verdict() != props.Incomplete {
 		t.Error(report)
@@ -98,7 +100,9 @@ func TestAPremiseThatNoCaseMeetsIsIncomplete(t *testing.T) {
 
 func TestAPropertyThatPanicsFails(t *testing.T) {
 	t.Parallel()
-	s := props.With(lstarSubject(), "second-round", func(r props.Run) error { return r.Target.Alphabet().Check(r.Rounds[1].Counterexample.Word) })
+	s := props.With(lstarSubject(), "second-round", func(r props.Run) error {
+		return r.Target.Alphabet().Check(r.Rounds[1].Counterexample.Word)
+	})
 	mustContain(t, failureOf(t, check(t, s, props.Options{}), "second-round").Fixture.Cause, "the property panicked")
 }
 
@@ -110,7 +114,8 @@ func TestNoCaseOutsideTheClassIsRun(t *testing.T) {
 			outside.Add(1)
 		}
 	}
-	learner := props.With(props.On(lstarSubject(), permutations(1), isPermutation), "few-states", func(r props.Run) error {
+	learner := props.On(lstarSubject(), permutations(1), isPermutation)
+	learner = props.With(learner, "few-states", func(r props.Run) error {
 		watch(r.Target)
 		return belowFourStates(r)
 	})
@@ -118,11 +123,12 @@ func TestNoCaseOutsideTheClassIsRun(t *testing.T) {
 		t.Errorf("want 4 states, which only a smaller draw reaches:\n%s", f)
 	}
 
-	pairs := props.EquivalenceTest("pairs", func(ctx context.Context, a, b automata.Automaton) (automata.Word, bool, error) {
+	distinguish := func(ctx context.Context, a, b automata.Automaton) (automata.Word, bool, error) {
 		watch(a)
 		watch(b)
 		return automata.Distinguish(ctx, a, b)
-	}, automata.DFA)
+	}
+	pairs := props.EquivalenceTest("pairs", distinguish, automata.DFA)
 	mixed := rapid.OneOf(permutations(1), props.Machines(automata.DFA, 5, 2))
 	if report := check(t, props.On(pairs, mixed, isPermutation), props.Options{Cases: 200}); !report.Passed() {
 		t.Error(report)
@@ -157,7 +163,8 @@ func TestTeachersAndOraclesCanBeReplaced(t *testing.T) {
 		return rapid.Just(statistical.Settings{Tolerance: 1e-9, Noise: statistical.Exact})
 	}
 	sieve := props.StatisticalLearner("sieve", statistical.Sieve{}.Learn)
-	if c := check(t, props.AnsweredBy(sieve, exact), props.Options{Cases: 20}).Subjects[0].Coverage; c.Teachers["exact noise"] != 20 {
+	answered := check(t, props.AnsweredBy(sieve, exact), props.Options{Cases: 20})
+	if c := answered.Subjects[0].Coverage; c.Teachers["exact noise"] != 20 {
 		t.Errorf("got %+v", c)
 	}
 }
@@ -189,7 +196,8 @@ func TestMistakesInASubjectAreErrors(t *testing.T) {
 		"unknown property":    props.Defaults(lstarSubject(), props.Options{Require: []string{"grwoth"}}),
 		"cannot run the comm": props.Exec(" ", automata.DFA),
 	} {
-		if report, err := props.Check(t.Context(), props.Options{Cases: 5}, s); report.Passed() || !strings.Contains(fmt.Sprint(err), want) {
+		report, err := props.Check(t.Context(), props.Options{Cases: 5}, s)
+		if report.Passed() || !strings.Contains(fmt.Sprint(err), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}

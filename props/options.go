@@ -65,7 +65,7 @@ type Options struct {
 //
 //	MaxStates, MaxDimension int // of generated machines and multiplicity automata
 //	MinSymbols, MaxSymbols  int // of their alphabets
-//	MaxTransitions          int // states × symbols of a given target; the subject sits out a larger one
+//	MaxTransitions          int // states × symbols of a given target; the subject skips a larger one
 type Limits = population.Limits
 
 // Defaults returns s with options of its own. They apply wherever those of a run are
@@ -94,7 +94,8 @@ func (o Options) over(defaults Options) Options {
 	if o.Progress == nil {
 		o.Progress = defaults.Progress
 	}
-	waived, required := without(defaults.Waive, o.Require), without(defaults.Require, o.Waive)
+	waived := without(defaults.Waive, o.Require)
+	required := without(defaults.Require, o.Waive)
 	o.Waive = slices.Concat(o.Waive, waived)
 	o.Require = slices.Concat(o.Require, required)
 	o.Seed = cmp.Or(o.Seed, defaults.Seed)

@@ -73,12 +73,14 @@ func TestUniformDFAsAreUniform(t *testing.T) {
 
 func TestFailureFolderKeepsTextAsText(t *testing.T) {
 	const tag = `<img src=x onerror="alert(1)">`
-	target := must(automata.NewMealy(automata.Table{Alphabet: must(automata.NewAlphabet(tag)), States: 4, Next: []int{1, 2, 3, 3}}, []string{tag, "</pre>", tag, tag}))
+	table := automata.Table{Alphabet: must(automata.NewAlphabet(tag)), States: 4, Next: []int{1, 2, 3, 3}}
+	target := must(automata.NewMealy(table, []string{tag, "</pre>", tag, tag}))
 	subject := props.Learner("../"+tag, hasty, automata.Mealy)
 	out := t.TempDir()
 	failure := must(props.Replay(t.Context(), subject, props.Fixture{Target: target}, props.Options{Out: out}))[0]
 	page := string(must(os.ReadFile(filepath.Join(failure.Dir, "report.html"))))
-	if filepath.Dir(failure.Dir) != out || strings.Contains(page, "<img src=x") || !strings.Contains(page, "&lt;img src=x") {
+	isEscaped := !strings.Contains(page, "<img src=x") && strings.Contains(page, "&lt;img src=x")
+	if filepath.Dir(failure.Dir) != out || !isEscaped {
 		t.Errorf("in %s the page is\n%s", failure.Dir, page)
 	}
 	for _, name := range []string{"conversation.txt", "target.dot", "hypothesis.dot"} {
@@ -86,7 +88,8 @@ func TestFailureFolderKeepsTextAsText(t *testing.T) {
 			t.Errorf("%s lacks the symbol", name)
 		}
 	}
-	if saved := must(props.ReadFixture(filepath.Join(failure.Dir, "case.json"))); saved.Target.Alphabet().Name(0) != tag {
+	saved := must(props.ReadFixture(filepath.Join(failure.Dir, "case.json")))
+	if saved.Target.Alphabet().Name(0) != tag {
 		t.Error("the case has lost its symbol")
 	}
 }
@@ -94,8 +97,10 @@ func TestFailureFolderKeepsTextAsText(t *testing.T) {
 func TestOptionsAreChecked(t *testing.T) {
 	s := props.Learner("lstar", lstar.Learn, automata.DFA)
 	for want, o := range map[string]props.Options{
-		"unknown property": {Waive: []string{"minimal"}}, "cannot be waived": {Waive: []string{"right-result"}}, "negative": {Cases: -1},
-		"does not take": {Targets: []automata.Automaton{props.Machines(automata.Mealy, 2, 2).Example(1)}},
+		"unknown property": {Waive: []string{"minimal"}},
+		"cannot be waived": {Waive: []string{"right-result"}},
+		"negative":         {Cases: -1},
+		"does not take":    {Targets: []automata.Automaton{props.Machines(automata.Mealy, 2, 2).Example(1)}},
 	} {
 		if _, err := props.Check(t.Context(), o, s); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)

@@ -9,7 +9,6 @@ import (
 	"strings"
 	"sync"
 	"testing"
-	"time"
 
 	"pgregory.net/rapid"
 
@@ -29,7 +28,8 @@ func TestEveryBoundaryIsPassedEarly(t *testing.T) {
 	t.Parallel()
 	const early = 65 // cases
 	for kind, learn := range map[automata.Kind]learners.Learner{
-		automata.DFA: lstar.Learn, automata.Moore: lstar.Learn, automata.Mealy: lstar.Learn, automata.Multiplicity: hankel.Learn,
+		automata.DFA: lstar.Learn, automata.Moore: lstar.Learn, automata.Mealy: lstar.Learn,
+		automata.Multiplicity: hankel.Learn,
 	} {
 		var mu sync.Mutex
 		seen := map[string]bool{}
@@ -46,8 +46,8 @@ func TestEveryBoundaryIsPassedEarly(t *testing.T) {
 		check(t, s, props.Options{Cases: early})
 		for _, past := range []int{9, 17, 33, 65, 129, 257} {
 			for _, what := range []string{"states", "symbols", "length"} {
-				isTooDear := kind == automata.Multiplicity && what == "states" && past > 65
-				if !seen[fmt.Sprint(what, " ", past)] && !isTooDear {
+				isTooCostly := kind == automata.Multiplicity && what == "states" && past > 65
+				if !seen[fmt.Sprint(what, " ", past)] && !isTooCostly {
 					t.Errorf("%s: no case has %s %d among %v", kind, what, past, slices.Sorted(maps.Keys(seen)))
 				}
 			}
@@ -89,7 +89,8 @@ func TestKeepGoingReportsEachCauseOnce(t *testing.T) {
 	}
 	slices.Sort(causes)
 	want := []string{"it panicked: no room for 5 symbols", "it panicked: state 3 is lost"}
-	if tally := report.Subjects[0]; !slices.Equal(causes, want) || tally.Cases != 100 || failed != tally.Properties[0].Failed {
+	tally := report.Subjects[0]
+	if !slices.Equal(causes, want) || tally.Cases != 100 || failed != tally.Properties[0].Failed {
 		t.Error(report)
 	}
 }
@@ -107,8 +108,9 @@ func TestAHangIsShrunkAndKeepsItsCounterexamples(t *testing.T) {
 	s := props.Learner("mine", hangingAfterTwoRounds, automata.DFA)
 	s = props.On(s, gen.Counters(automata.DFA, gen.Size{MinStates: 100, MaxStates: 120, MaxSymbols: 2}), nil)
 	f := failureOf(t, check(t, s, props.Options{}), "terminates")
-	if f.OriginalSize < 100 || f.Fixture.Target.Size() > 6 || !strings.Contains(string(must(f.Fixture.MarshalJSON())), `"words"`) {
-		t.Errorf("%s\n%s", f, must(f.Fixture.MarshalJSON()))
+	saved := string(must(f.Fixture.MarshalJSON()))
+	if f.OriginalSize < 100 || f.Fixture.Target.Size() > 6 || !strings.Contains(saved, `"words"`) {
+		t.Errorf("%s\n%s", f, saved)
 	}
 }
 
@@ -128,7 +130,8 @@ func TestKeepGoingPassesAHang(t *testing.T) {
 
 func TestTheShrinkerTradesStatesForLength(t *testing.T) {
 	t.Parallel()
-	deep := gen.IdlingCounters(automata.DFA, field.Q(), gen.Size{MinStates: 80, MaxStates: 80, MinSymbols: 2, MaxSymbols: 2})
+	size := gen.Size{MinStates: 80, MaxStates: 80, MinSymbols: 2, MaxSymbols: 2}
+	deep := gen.IdlingCounters(automata.DFA, field.Q(), size)
 	s := props.Learner("mine", plainLearner("only 64 symbols are read", false), automata.DFA)
 	s = props.TaughtBy(props.On(s, deep, nil), rapid.Just(gen.Teacher{}))
 	if f := check(t, s, props.Options{Workers: 1}).Failures[0]; f.Fixture.Target.Size() > 4 {
@@ -169,7 +172,8 @@ func TestLargeNumeratorsShrink(t *testing.T) {
 		}
 		return nil
 	})
-	f := failureOf(t, check(t, s, props.Options{Targets: []automata.Automaton{target}, Fields: []field.Field{q}}), "fits-16-bits")
+	report := check(t, s, props.Options{Targets: []automata.Automaton{target}, Fields: []field.Field{q}})
+	f := failureOf(t, report, "fits-16-bits")
 	if weight := must(f.Fixture.Target.Value(nil)).Weight().Rat(); weight.Num().BitLen() != 17 || !weight.IsInt() {
 		t.Error(f)
 	}
@@ -182,7 +186,8 @@ func TestQueriesAreCountedBySize(t *testing.T) {
 		return counter(teacher.Problem().MaxStates), err
 	}
 	s := props.TaughtBy(props.Learner("mine", asksTwo, automata.DFA), rapid.Just(gen.Teacher{}))
-	report := check(t, s, props.Options{Cases: 6, Time: time.Minute, Targets: []automata.Automaton{counter(2), counter(3), counter(4)}})
+	targets := []automata.Automaton{counter(2), counter(3), counter(4)}
+	report := check(t, s, props.Options{Cases: 6, Targets: targets})
 	want := "subject  size  cases  mean queries  symbols  rounds\n" +
 		"mine     2     2      2.0           3.0      0.0\n" +
 		"mine     3-4   4      2.0           3.0      0.0\n"

@@ -37,7 +37,7 @@ type Report struct {
 	Seed     uint64          `json:"seed"`
 	Subjects []SubjectReport `json:"subjects"`
 	Failures []*Failure      `json:"failures"`
-	// Skipped says which subjects sat out which of the given targets.
+	// Skipped says which subjects skipped which of the given targets.
 	Skipped []string `json:"skipped,omitempty"`
 	// Unfinished says that an error or an interruption ended the run early.
 	Unfinished bool `json:"unfinished"`
@@ -51,7 +51,8 @@ type Report struct {
 //	Stalls       int           // times that the subject was silent for too long
 //	Time         time.Duration
 //	Properties                 // for each its Name, its Result, and the cases that Met its premise and that Failed
-//	Coverage                   // of the finished cases: MaxSize, MaxSymbols, MaxCounterexample, Shapes, Teachers, Samples, Fields
+//	Coverage                   // of the finished cases: MaxSize, MaxSymbols, MaxCounterexample,
+//	                           // Shapes, Teachers, Samples and Fields
 //	Queries                    // for each range of sizes its Cases, and their Queries, Symbols and Rounds
 //	StoppedEarly bool          // a failure or an interruption ended the run
 //	Missing      []string      // what had to be checked and was not, and what to do
@@ -101,12 +102,8 @@ func (r *Report) text(verbose bool) string {
 	}
 	for _, s := range r.Subjects {
 		if s.Unreported > 0 {
-			fmt.Fprintf(
-				&text,
-				"\n%s also failed %d cases for other causes, which are not shown.\n",
-				s.Name,
-				s.Unreported,
-			)
+			const format = "\n%s also failed %d cases for other causes, which are not shown.\n"
+			fmt.Fprintf(&text, format, s.Name, s.Unreported)
 		}
 		for _, missing := range s.Missing {
 			fmt.Fprintf(&text, "\nINCOMPLETE %s: %s\n", s.Name, missing)

@@ -109,12 +109,8 @@ func EquivalenceTest(
 	distinguish func(ctx context.Context, a, b automata.Automaton) (witness automata.Word, differ bool, err error),
 	kinds ...automata.Kind,
 ) Subject {
-	return newSubject(
-		name,
-		protocol.EquivalenceTest,
-		bind(component.EquivalenceTest(distinguish, kinds)),
-		distinguish == nil,
-	)
+	family := bind(component.EquivalenceTest(distinguish, kinds))
+	return newSubject(name, protocol.EquivalenceTest, family, distinguish == nil)
 }
 
 // ConformanceTester returns the subject for a function that tests a black box against
@@ -122,7 +118,9 @@ func EquivalenceTest(
 // whenever the box needs at most extraStates more states. Its evidence is a [TesterRun].
 func ConformanceTester(
 	name string,
-	test func(ctx context.Context, box learners.Teacher, hypothesis automata.Automaton, extraStates int) (*learners.Counterexample, error),
+	test func(
+		ctx context.Context, box learners.Teacher, hypothesis automata.Automaton, extraStates int,
+	) (*learners.Counterexample, error),
 	kinds ...automata.Kind,
 ) Subject {
 	return newSubject(name, protocol.Tester, bind(component.Tester(test, kinds)), test == nil)

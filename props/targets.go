@@ -54,10 +54,8 @@ func shareTargets(plans []*plan, required []string) (busy []*plan, skipped []str
 	}
 	for _, property := range required {
 		if !slices.ContainsFunc(busy, func(p *plan) bool { return p.Has(property) }) {
-			return nil, nil, fmt.Errorf(
-				"%s is required, but the targets are too large for each subject that has it",
-				property,
-			)
+			const format = "%s is required, but the targets are too large for each subject that has it"
+			return nil, nil, fmt.Errorf(format, property)
 		}
 	}
 	return busy, skipped, nil

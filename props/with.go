@@ -81,7 +81,8 @@ func With[E any](s Subject, name string, check func(E) error) Subject {
 	judged, ok := s.family.(judgedBy[E])
 	switch {
 	case !ok:
-		const format = "the property %q must take this subject's evidence, such as a props.Run for a learner, and not a %T"
+		const format = "the property %q must take this subject's evidence, " +
+			"such as a props.Run for a learner, and not a %T"
 		return s.broken(fmt.Errorf(format, name, *new(E)))
 	case name == "" || check == nil:
 		return s.broken(errors.New("a property needs a name and a function"))

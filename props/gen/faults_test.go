@@ -53,7 +53,8 @@ func TestOneWrongAnswerIsAtItsQuery(t *testing.T) {
 		for _, target := range targetOfEachKind(seed) {
 			f := gen.OneWrongAnswer(target, answers).Example(seed)
 			drawn[f.Query] = true
-			if wrong := wrongAnswers(t, f, target, automata.Word{0, 1}, 2*answers); !slices.Equal(wrong, []int{f.Query}) {
+			wrong := wrongAnswers(t, f, target, automata.Word{0, 1}, 2*answers)
+			if !slices.Equal(wrong, []int{f.Query}) {
 				t.Errorf("%+v spoils the answers %v of %v", f, wrong, target)
 			}
 		}

@@ -37,7 +37,9 @@ func TestEveryShapeKeepsItsSize(t *testing.T) {
 			a = gen.Machines(kind, size).Example(seed)
 		}
 		symbols := a.Alphabet().Len()
-		if a.Kind() != kind || a.Size() < size.MinStates || a.Size() > size.MaxStates || symbols < size.MinSymbols || symbols > size.MaxSymbols {
+		hasItsStates := size.MinStates <= a.Size() && a.Size() <= size.MaxStates
+		hasItsSymbols := size.MinSymbols <= symbols && symbols <= size.MaxSymbols
+		if a.Kind() != kind || !hasItsStates || !hasItsSymbols {
 			t.Fatalf("%+v gave %v", size, a)
 		}
 	}
@@ -136,7 +138,10 @@ func TestVariationsKeepOrChangeWhatTheySay(t *testing.T) {
 		if renamed := gen.WithOutputs(m, gen.AwkwardNames("")).Example(seed); minimalSize(renamed) != minimalSize(m) {
 			t.Fatalf("%v is not %v renamed", renamed, m)
 		}
-		for name, g := range map[string]*rapid.Generator[*automata.Machine]{"mutants": gen.Mutants(m), "neighbours": gen.Neighbours(m)} {
+		for name, g := range map[string]*rapid.Generator[*automata.Machine]{
+			"mutants":    gen.Mutants(m),
+			"neighbours": gen.Neighbours(m),
+		} {
 			if !equivalent(m, g.Example(seed)) {
 				changed[name]++
 			}
@@ -148,7 +153,9 @@ func TestVariationsKeepOrChangeWhatTheySay(t *testing.T) {
 }
 
 func TestNamesAreDistinct(t *testing.T) {
-	for _, names := range []*rapid.Generator[gen.Names]{gen.AwkwardNames(""), gen.CollidingNames(), gen.RunTogetherNames()} {
+	for _, names := range []*rapid.Generator[gen.Names]{
+		gen.AwkwardNames(""), gen.CollidingNames(), gen.RunTogetherNames(),
+	} {
 		name := names.Example(1)
 		seen := map[string]bool{}
 		for i := range 200 {

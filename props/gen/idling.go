@@ -16,7 +16,8 @@ func IdlingCounters(kind automata.Kind, f field.Field, size Size) *rapid.Generat
 	return custom(func(s source) automata.Automaton {
 		m := s.blank(kind, size)
 		m.Field = f
-		n, counted := len(m.States), s.below(len(m.Symbols))
+		n := len(m.States)
+		counted := s.below(len(m.Symbols))
 		next := func(q, symbol int) int {
 			if symbol == counted {
 				return (q + 1) % n

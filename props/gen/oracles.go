@@ -21,18 +21,13 @@ func Oracles(target *automata.Machine) *rapid.Generator[statistical.Settings] {
 			s.t.Fatalf("gen: %v", err)
 		}
 		paper := statistical.PaperTolerance(known.Machine.Size(), target.Alphabet().Len())
-		oracle := statistical.Settings{
-			Noise: pick(
-				s,
-				statistical.Exact,
-				statistical.Uniform,
-				statistical.Uniform,
-				statistical.Extreme,
-				statistical.Extreme,
-			),
-			Tolerance: min(maxTolerance, paper*pick(s, 1e-7, 0.01, 0.1, 1, 1, 10)),
+		noises := []statistical.Noise{
+			statistical.Exact, statistical.Uniform, statistical.Uniform, statistical.Extreme, statistical.Extreme,
 		}
-		switch safe := known.SafeTolerance(); {
+		oracle := statistical.Settings{Noise: pick(s, noises...)}
+		oracle.Tolerance = min(maxTolerance, paper*pick(s, 1e-7, 0.01, 0.1, 1, 1, 10))
+		safe := known.SafeTolerance()
+		switch {
 		case safe > 0 && s.oneIn(4): // the hardest case that is still within the premise
 			oracle.Noise = statistical.Extreme
 			oracle.Tolerance = known.EdgeTolerance() * pick(s, 0.8, 0.99)

@@ -38,27 +38,27 @@ func Reals(size Size) *rapid.Generator[*automata.Real] {
 	})
 }
 
-// realCanvas returns an automaton over R whose weights are all still zero.
-func realCanvas(s source, size Size) canvas {
+// realDraft returns an automaton over R whose weights are all still zero.
+func realDraft(s source, size Size) draft {
 	m := s.blank(automata.Multiplicity, size)
 	m.Field = field.Q()
 	m.Real = true
-	return canvas{m, s, s.forTable(len(m.States) * len(m.States) * len(m.Symbols))}
+	return draft{m, s, s.forTable(len(m.States) * len(m.States) * len(m.Symbols))}
 }
 
-// tameTries is how often a size is tried before a smaller one is.
-const tameTries = 8
+// conditioningTries is how often a size is tried before a smaller one is.
+const conditioningTries = 8
 
-// tame generates those automata of a shape that are well conditioned. Where such are rare, as
-// those of one symbol and a high dimension are, it goes below MinStates.
-func tame(size Size, fill func(canvas)) *rapid.Generator[*automata.Real] {
+// wellConditioned generates those automata of a shape that are well conditioned. Where such are
+// rare, as those of one symbol and a high dimension are, it goes below MinStates.
+func wellConditioned(size Size, fill func(draft)) *rapid.Generator[*automata.Real] {
 	return custom(func(s source) *automata.Real {
 		for within := size; ; within = within.atMost(max(within.MaxStates*2/3, 1)) {
-			for range tameTries {
-				c := realCanvas(s, within)
-				fill(c)
-				a := build[*automata.Real](s.t, c.Model)
-				if numeric.TargetOf(a).IsTame() {
+			for range conditioningTries {
+				d := realDraft(s, within)
+				fill(d)
+				a := build[*automata.Real](s.t, d.Model)
+				if numeric.TargetOf(a).IsWellConditioned() {
 					return a
 				}
 			}
@@ -76,75 +76,75 @@ func (size Size) atMost(states int) Size {
 const fractionBits = 30
 
 // unit draws a number from ½ to 1 that a float32 cannot hold.
-func (c canvas) unit() float64 {
+func (d draft) unit() float64 {
 	const half = 1 << (fractionBits - 1)
-	return float64(half|c.table.below64(half)|1) / (1 << fractionBits)
+	return float64(half|d.table.below64(half)|1) / (1 << fractionBits)
 }
 
 // sign draws 1 or −1.
-func (c canvas) sign() float64 { return pick(c.table, 1.0, -1) }
+func (d draft) sign() float64 { return pick(d.table, 1.0, -1) }
 
-// finish gives each state a small multiple of one unit as its final weight. With matrices of
+// drawFinal gives each state a small multiple of one unit as its final weight. With matrices of
 // small integers, each Hankel block is then a multiple of an integer matrix, and so is either
 // singular or far from it.
-func (c canvas) finish(multiples ...float64) {
-	unit := c.unit()
-	for i := range c.States {
-		c.States[i].Final = model.Exact(unit * pick(c.table, multiples...))
+func (d draft) drawFinal(multiples ...float64) {
+	unit := d.unit()
+	for i := range d.States {
+		d.States[i].Final = model.Exact(unit * pick(d.table, multiples...))
 	}
 }
 
 // SignedPermutations generates automata whose matrices are orthogonal, so that long words
 // weigh as much as short ones.
 func SignedPermutations(size Size) *rapid.Generator[*automata.Real] {
-	return tame(size, func(c canvas) {
-		for symbol := range c.Symbols {
-			for i, j := range c.table.permutation(len(c.States)) {
-				c.States[i].Rows[symbol][j] = model.Exact(c.sign())
+	return wellConditioned(size, func(d draft) {
+		for symbol := range d.Symbols {
+			for i, j := range d.table.permutation(len(d.States)) {
+				d.States[i].Rows[symbol][j] = model.Exact(d.sign())
 			}
 		}
-		for i := range c.States {
-			c.States[i].Initial = model.Exact(pick(c.table, 1.0, -1, 0))
+		for i := range d.States {
+			d.States[i].Initial = model.Exact(pick(d.table, 1.0, -1, 0))
 		}
-		c.finish(1, -1, 0, 0.5, -1.5)
+		d.drawFinal(1, -1, 0, 0.5, -1.5)
 	})
 }
 
 // RealDeterministic generates Moore machines with real outputs, many of which are zero.
 func RealDeterministic(size Size) *rapid.Generator[*automata.Real] {
-	return tame(size, func(c canvas) {
-		c.pin()
-		for i, state := range c.States {
+	return wellConditioned(size, func(d draft) {
+		d.setEnds()
+		for i, state := range d.States {
 			for _, row := range state.Rows {
-				row[c.table.below(len(row))] = model.Exact(1)
+				row[d.table.below(len(row))] = model.Exact(1)
 			}
-			if next := i + 1; next < len(c.States) { // so that each state is reached
-				row := pick(c.table, state.Rows...)
+			if next := i + 1; next < len(d.States) { // so that each state is reached
+				row := pick(d.table, state.Rows...)
 				clear(row)
 				row[next] = model.Exact(1)
 			}
 		}
-		c.finish(1, 0, 0, -1, 2)
+		d.drawFinal(1, 0, 0, -1, 2)
 	})
 }
 
 // RealFinite generates automata that give every long word the weight zero, and most short ones.
 func RealFinite(size Size) *rapid.Generator[*automata.Real] {
-	return tame(size, func(c canvas) {
-		c.pin()
-		last := len(c.States) - 1
-		for i, state := range c.States[:last] {
-			onward := c.table.below(len(state.Rows))
+	return wellConditioned(size, func(d draft) {
+		d.setEnds()
+		last := len(d.States) - 1
+		for i, state := range d.States[:last] {
+			onward := d.table.below(len(state.Rows))
 			for symbol, row := range state.Rows {
 				if symbol == onward {
 					row[i+1] = model.Exact(1)
-				} else if c.table.oneIn(2) {
-					row[c.table.between(i+1, last)] = model.Exact(c.sign())
+				} else if d.table.oneIn(2) {
+					row[d.table.between(i+1, last)] = model.Exact(d.sign())
 				}
 			}
 		}
-		c.finish(0, 0, 0, 1)
-		c.States[last].Final = model.Exact(c.unit())
+		d.drawFinal(0, 0, 0, 1)
+		d.States[last].Final = model.Exact(d.unit())
 	})
 }
 
@@ -156,20 +156,20 @@ const maxDenseDimension = 4
 // round. They only scale the rows and columns of a Hankel block, whereas weights drawn one by
 // one would make some block nearly singular by chance.
 func RealDense(size Size) *rapid.Generator[*automata.Real] {
-	return tame(size.atMost(maxDenseDimension), func(c canvas) {
+	return wellConditioned(size.atMost(maxDenseDimension), func(d draft) {
 		const rootMeanSquare = 0.68 // of a unit times an entry
-		for symbol := range c.Symbols {
-			scale := c.unit() / (rootMeanSquare * math.Sqrt(float64(len(c.States))))
-			for _, state := range c.States {
+		for symbol := range d.Symbols {
+			scale := d.unit() / (rootMeanSquare * math.Sqrt(float64(len(d.States))))
+			for _, state := range d.States {
 				for j := range state.Rows[symbol] {
-					state.Rows[symbol][j] = model.Exact(scale * pick(c.table, 1.0, -1, 1, -1, 0))
+					state.Rows[symbol][j] = model.Exact(scale * pick(d.table, 1.0, -1, 1, -1, 0))
 				}
 			}
 		}
-		for i := range c.States {
-			c.States[i].Initial = model.Exact(pick(c.table, 1.0, -1, 0))
+		for i := range d.States {
+			d.States[i].Initial = model.Exact(pick(d.table, 1.0, -1, 0))
 		}
-		c.finish(1, -1, 0)
+		d.drawFinal(1, -1, 0)
 	})
 }
 
@@ -177,15 +177,15 @@ func RealDense(size Size) *rapid.Generator[*automata.Real] {
 // first. A rank threshold that is too high takes it for rounding error.
 func Faint(size Size) *rapid.Generator[*automata.Real] {
 	size.MinStates = size.MaxStates
-	return tame(size.atMost(2), func(c canvas) {
-		weight := c.unit()
-		for i, state := range c.States {
-			c.States[i].Initial = model.Exact(1)
-			c.States[i].Final = model.Exact(weight)
+	return wellConditioned(size.atMost(2), func(d draft) {
+		weight := d.unit()
+		for i, state := range d.States {
+			d.States[i].Initial = model.Exact(1)
+			d.States[i].Final = model.Exact(weight)
 			for _, row := range state.Rows {
-				row[i] = model.Exact(c.sign())
+				row[i] = model.Exact(d.sign())
 			}
-			weight *= pick(c.s, 0x1p-8, 0x1p-11, 0x1p-14)
+			weight *= pick(d.s, 0x1p-8, 0x1p-11, 0x1p-14)
 		}
 	})
 }

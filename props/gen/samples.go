@@ -90,7 +90,8 @@ func CompleteSamples(target *automata.Machine, size SampleSize) *rapid.Generator
 	return custom(func(s source) learners.Sample {
 		s.checkSampleSize(size)
 		symbols := target.Alphabet().Len()
-		words, longest := []automata.Word{{}}, 1 // the last so many words are the longest
+		words := []automata.Word{{}}
+		longest := 1 // the last so many words are the longest
 		for range s.between(size.MinLength, size.MaxLength) {
 			if len(words)+longest*symbols > size.MaxWords {
 				break

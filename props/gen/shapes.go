@@ -1,6 +1,7 @@
 package gen
 
 import (
+	"slices"
 	"strconv"
 
 	"pgregory.net/rapid"
@@ -203,8 +204,8 @@ type labelling struct {
 	outlier bool
 }
 
-// label gives a machine its verdicts or outputs: one that stands out, a few, an even
-// mix, or all alike.
+// label gives a machine its verdicts or outputs. Of 16 machines, 5 have one that stands out,
+// 3 have a few, 7 have an even mix, and in one they are all alike.
 func label(s, table source, m model.Model) {
 	labels := m.Labels()
 	if len(labels) == 0 {
@@ -214,26 +215,12 @@ func label(s, table source, m model.Model) {
 	if m.Kind != automata.DFA {
 		outputs = pick(s, 2, 2, 3, 5, len(labels)+1)
 	}
-	one, few, mixed := labelling{0, true}, labelling{6, true}, labelling{1, true}
-	style := pick(
-		s,
-		one,
-		one,
-		one,
-		one,
-		one,
-		few,
-		few,
-		few,
-		mixed,
-		mixed,
-		mixed,
-		mixed,
-		mixed,
-		mixed,
-		mixed,
-		labelling{},
-	)
+	style := pick(s, slices.Concat(
+		slices.Repeat([]labelling{{outlier: true}}, 5),
+		slices.Repeat([]labelling{{every: 6, outlier: true}}, 3),
+		slices.Repeat([]labelling{{every: 1, outlier: true}}, 7),
+		[]labelling{{}},
+	)...)
 	usual := s.below(2)
 	for _, label := range labels {
 		*label = strconv.Itoa(usual)

@@ -69,15 +69,8 @@ func Teachers() *rapid.Generator[Teacher] {
 	return custom(func(s source) Teacher {
 		lengths := Among(3, 4, 6, 9, 16, 33)
 		shortest := ShortestTeachers()
-		style := pick(
-			s,
-			shortest,
-			shortest,
-			RandomTeachers(lengths),
-			LongTeachers(lengths),
-			PaddedTeachers(lengths),
-			LateTeachers(lengths),
-		)
+		style := pick(s, shortest, shortest,
+			RandomTeachers(lengths), LongTeachers(lengths), PaddedTeachers(lengths), LateTeachers(lengths))
 		return style.Draw(s.t, "teacher")
 	})
 }

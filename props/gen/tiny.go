@@ -13,17 +13,26 @@ import (
 // takes strides of it, so that a short run sees variety.
 const tinyStride = 7919
 
+// These sizes already have more automata than a default run has tiny cases.
+const (
+	maxTinyStates    = 3
+	maxTinyDimension = 2
+	maxTinySymbols   = 2
+)
+
 // A tinySize is all the automata with so many states and symbols.
 type tinySize struct{ states, symbols, count int }
 
 // tinySizes lists the sizes that fit, by their number of automata.
 func tinySizes(kind automata.Kind, size Size) (sizes []tinySize) {
-	least, most := 1, 3
+	least := 1
+	most := maxTinyStates
 	if kind == automata.Multiplicity {
-		least, most = 0, 2
+		least = 0
+		most = maxTinyDimension
 	}
 	for states := max(least, size.MinStates); states <= min(most, size.MaxStates); states++ {
-		for symbols := max(1, size.MinSymbols); symbols <= min(2, size.MaxSymbols); symbols++ {
+		for symbols := max(1, size.MinSymbols); symbols <= min(maxTinySymbols, size.MaxSymbols); symbols++ {
 			m := model.Blank(kind, states, symbols)
 			count := 1 << (len(m.Labels()) + len(m.Weights()))
 			for range m.Targets() {

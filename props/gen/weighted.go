@@ -59,18 +59,18 @@ func Weighted(f field.Field, size Size) *rapid.Generator[*automata.Weighted] {
 	})
 }
 
-// A canvas is a multiplicity automaton whose weights are all still zero.
-type canvas struct {
+// A draft is a multiplicity automaton whose weights are all still zero.
+type draft struct {
 	model.Model
 	// A shape makes its few choices from s, and those for single entries from table.
 	s, table source
 }
 
-func filled(f field.Field, size Size, fill func(canvas)) *rapid.Generator[*automata.Weighted] {
+func filled(f field.Field, size Size, fill func(draft)) *rapid.Generator[*automata.Weighted] {
 	return custom(func(s source) *automata.Weighted {
 		m := s.blank(automata.Multiplicity, size)
 		m.Field = f
-		fill(canvas{m, s, s.forTable(len(m.States) * len(m.States) * len(m.Symbols))})
+		fill(draft{m, s, s.forTable(len(m.States) * len(m.States) * len(m.Symbols))})
 		return build[*automata.Weighted](s.t, m)
 	})
 }
@@ -83,8 +83,8 @@ const (
 
 // weights returns a source of weights: 0 and ±1, or any element of GF(p), or over Q
 // small integers, fractions, or numbers that a float64 cannot hold.
-func (c canvas) weights() func() field.Element {
-	f, table := c.Field, c.table
+func (d draft) weights() func() field.Element {
+	f, table := d.Field, d.table
 	sign := func() field.Element { return f.Int(pick[int64](table, 0, 1, 1, -1)) }
 	residue := func() field.Element { return f.Int(int64(table.below64(f.Characteristic()))) }
 	integer := func() field.Element { return f.Int(pick[int64](table, 0, 1, -1, 2, -2)) }
@@ -102,23 +102,23 @@ func (c canvas) weights() func() field.Element {
 		return fraction()
 	}
 	switch {
-	case c.s.oneIn(8):
+	case d.s.oneIn(8):
 		return sign
 	case f != field.Q():
 		return residue
-	case len(c.States) > maxDimensionForFractions || !c.s.oneIn(2):
+	case len(d.States) > maxDimensionForFractions || !d.s.oneIn(2):
 		return integer
-	case len(c.States) <= maxDimensionForHuge && c.s.oneIn(3):
+	case len(d.States) <= maxDimensionForHuge && d.s.oneIn(3):
 		return huge
 	}
 	return fraction
 }
 
-// scatter draws the initial and final weights, and the entries that keep allows.
-func (c canvas) scatter(keep func(i, j int) bool) {
-	weight := c.weights()
-	for i := range c.States {
-		state := &c.States[i]
+// drawWeights draws the initial and final weights, and the entries that keep allows.
+func (d draft) drawWeights(keep func(i, j int) bool) {
+	weight := d.weights()
+	for i := range d.States {
+		state := &d.States[i]
 		state.Initial = weight()
 		state.Final = weight()
 		for _, row := range state.Rows {
@@ -131,83 +131,83 @@ func (c canvas) scatter(keep func(i, j int) bool) {
 	}
 }
 
-// pin makes the first state the only initial one, and the last the only final one.
-func (c canvas) pin() {
-	for i := range c.States {
-		c.States[i].Initial = field.Element{}
-		c.States[i].Final = field.Element{}
+// setEnds makes the first state the only initial one, and the last the only final one.
+func (d draft) setEnds() {
+	for i := range d.States {
+		d.States[i].Initial = field.Element{}
+		d.States[i].Final = field.Element{}
 	}
-	c.States[0].Initial = c.Field.Int(1)
-	c.States[len(c.States)-1].Final = c.Field.Int(1)
+	d.States[0].Initial = d.Field.Int(1)
+	d.States[len(d.States)-1].Final = d.Field.Int(1)
 }
 
 func everywhere(_, _ int) bool { return true }
 
 // Dense generates multiplicity automata all of whose weights are drawn.
 func Dense(f field.Field, size Size) *rapid.Generator[*automata.Weighted] {
-	return filled(f, size, func(c canvas) { c.scatter(everywhere) })
+	return filled(f, size, func(d draft) { d.drawWeights(everywhere) })
 }
 
 // ZeroOnEmpty generates dense automata that, from dimension 2 on, give the empty word
 // the weight zero.
 func ZeroOnEmpty(f field.Field, size Size) *rapid.Generator[*automata.Weighted] {
-	return filled(f, size, func(c canvas) {
-		c.scatter(everywhere)
-		c.pin()
+	return filled(f, size, func(d draft) {
+		d.drawWeights(everywhere)
+		d.setEnds()
 	})
 }
 
 // Sparse generates chains with about one more weight in each row.
 func Sparse(f field.Field, size Size) *rapid.Generator[*automata.Weighted] {
-	return filled(f, size, func(c canvas) {
-		c.scatter(func(i, j int) bool { return j == i+1 || c.table.oneIn(len(c.States)) })
-		if c.s.oneIn(2) {
-			c.pin()
+	return filled(f, size, func(d draft) {
+		d.drawWeights(func(i, j int) bool { return j == i+1 || d.table.oneIn(len(d.States)) })
+		if d.s.oneIn(2) {
+			d.setEnds()
 		}
 	})
 }
 
 // Nilpotent generates automata that give every long word the weight zero.
 func Nilpotent(f field.Field, size Size) *rapid.Generator[*automata.Weighted] {
-	return filled(f, size, func(c canvas) {
-		c.scatter(func(i, j int) bool { return j > i })
+	return filled(f, size, func(d draft) {
+		d.drawWeights(func(i, j int) bool { return j > i })
 	})
 }
 
 // Triangular generates chains with loops, which give every short word the weight zero.
 func Triangular(f field.Field, size Size) *rapid.Generator[*automata.Weighted] {
-	return filled(f, size, func(c canvas) {
-		c.scatter(func(i, j int) bool { return j == i || j == i+1 })
-		c.pin()
+	return filled(f, size, func(d draft) {
+		d.drawWeights(func(i, j int) bool { return j == i || j == i+1 })
+		d.setEnds()
 	})
 }
 
 // Diagonal generates automata to which the order of a word's symbols does not matter.
 func Diagonal(f field.Field, size Size) *rapid.Generator[*automata.Weighted] {
-	return filled(f, size, func(c canvas) {
-		c.scatter(func(i, j int) bool { return j == i })
+	return filled(f, size, func(d draft) {
+		d.drawWeights(func(i, j int) bool { return j == i })
 	})
 }
 
 // OneWord generates automata that give one word the weight 1, and all others zero.
 func OneWord(f field.Field, size Size) *rapid.Generator[*automata.Weighted] {
-	return filled(f, size, func(c canvas) {
-		for i, state := range c.States[:len(c.States)-1] {
-			row := pick(c.table, state.Rows...)
+	return filled(f, size, func(d draft) {
+		for i, state := range d.States[:len(d.States)-1] {
+			row := pick(d.table, state.Rows...)
 			row[i+1] = f.Int(1)
 		}
-		c.pin()
+		d.setEnds()
 	})
 }
 
 // Deterministic generates uniform DFAs as multiplicity automata.
 func Deterministic(f field.Field, size Size) *rapid.Generator[*automata.Weighted] {
-	return filled(f, size, func(c canvas) {
-		c.pin()
-		for i, state := range c.States {
-			c.States[i].Final = f.Int(pick[int64](c.table, 0, 1))
+	return filled(f, size, func(d draft) {
+		d.setEnds()
+		for i, state := range d.States {
+			d.States[i].Final = f.Int(pick[int64](d.table, 0, 1))
 			for _, row := range state.Rows {
-				row[c.table.below(len(row))] = f.Int(1)
+				row[d.table.below(len(row))] = f.Int(1)
 			}
 		}
 	})
@@ -215,12 +215,12 @@ func Deterministic(f field.Field, size Size) *rapid.Generator[*automata.Weighted
 
 // NonMinimal generates automata whose second half repeats the first, and may cancel it.
 func NonMinimal(f field.Field, size Size) *rapid.Generator[*automata.Weighted] {
-	return filled(f, size, func(c canvas) {
-		half := len(c.States) / 2
-		factor := f.Int(pick[int64](c.s, 1, 1, 2, -1))
-		c.scatter(func(i, j int) bool { return i < half && j < half })
-		for i, state := range c.States[:half] {
-			twin := &c.States[half+i]
+	return filled(f, size, func(d draft) {
+		half := len(d.States) / 2
+		factor := f.Int(pick[int64](d.s, 1, 1, 2, -1))
+		d.drawWeights(func(i, j int) bool { return i < half && j < half })
+		for i, state := range d.States[:half] {
+			twin := &d.States[half+i]
 			twin.Initial = state.Initial
 			twin.Final = f.Mul(factor, state.Final)
 			for symbol, row := range state.Rows {

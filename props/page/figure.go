@@ -204,7 +204,7 @@ func exactRows(a *automata.Weighted) weightRows {
 	return weightRows{row(w.Initial), row(w.Final), func(q, symbol int) weightRow { return row(w.Matrices[symbol][q]) }}
 }
 
-// realDigits lets a table of real weights fit beside another. The automaton's file has them all.
+// realDigits lets a table of real weights fit beside another. An automaton's file has them all.
 const realDigits = 6
 
 func realRows(a *automata.Real) weightRows {

@@ -12,12 +12,8 @@ import (
 	"github.com/nerode/nerode/learners"
 )
 
-const (
-	// shownDigits keeps the columns of a matrix over R narrow enough to read.
-	shownDigits = 6
-	// maxSVDSide keeps one SVD, which cannot be interrupted, within about a second.
-	maxSVDSide = 500
-)
+// maxSVDSide keeps one SVD, which cannot be interrupted, within about a second.
+const maxSVDSide = 500
 
 type realBlock struct {
 	rows      [][]float64
@@ -39,7 +35,7 @@ func newRealBlock(ctx context.Context, t learners.Teacher, b learners.Basis) (re
 }
 
 func (b realBlock) text(row, column int) string {
-	return strconv.FormatFloat(b.rows[row][column], 'g', shownDigits, 64)
+	return strconv.FormatFloat(b.rows[row][column], 'g', realDigits, 64)
 }
 
 func (b realBlock) describeRank(_ context.Context, h Table) string {

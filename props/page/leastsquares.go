@@ -18,6 +18,8 @@ const (
 	maxSystemEntries = 1 << 19
 	// maxSymbols limits the symbols that get a section, each of which fills a screen.
 	maxSymbols = 6
+	// breachDigits show an error of a millionth of a small bound.
+	breachDigits = 12
 )
 
 // leastSquares shows the working of a fit: P̂, and then a section for each symbol.
@@ -209,7 +211,7 @@ func (s solution) table(title string, at func(i, j int) Cell) Table {
 func (s solution) estimate(i, j int) Cell {
 	z := s.Estimate(s.symbol, i, j)
 	if s.breaksBound(i, j) { // perhaps by too little for four decimals to show
-		return Cell{strconv.FormatFloat(z, 'g', 12, 64), Wrong}
+		return Cell{strconv.FormatFloat(z, 'g', breachDigits, 64), Wrong}
 	}
 	return Cell{Text: decimal(z, math.Inf(1))}
 }

@@ -56,7 +56,8 @@ func (s Spectrum) view(*gallery) blockView {
 
 	v := &spectrumView{}
 	for i, value := range s.Values {
-		v.Points = append(v.Points, point{x(i + 1), y(math.Log10(value)), i < s.Rank, fmt.Sprintf("%d: %.3g", i+1, value)})
+		title := fmt.Sprintf("%d: %.3g", i+1, value)
+		v.Points = append(v.Points, point{X: x(i + 1), Y: y(math.Log10(value)), IsKept: i < s.Rank, Title: title})
 	}
 	step := (len(s.Values) + maxTicks - 1) / maxTicks
 	for rank := step; rank <= len(s.Values); rank += step {

@@ -250,12 +250,8 @@ func (c component) converges(walk chain, stepsFor func(k float64) float64) error
 	if err != nil || d.ChiSquare <= math.Exp(-k) {
 		return err
 	}
-	return fmt.Errorf(
-		"the walk has not converged: after %g steps the χ² distance is %g, above e^−%g",
-		steps,
-		d.ChiSquare,
-		k,
-	)
+	const format = "the walk has not converged: after %g steps the χ² distance is %g, above e^−%g"
+	return fmt.Errorf(format, steps, d.ChiSquare, k)
 }
 
 // lazyConvergence is Theorem 2, which plain walks can break.

@@ -26,7 +26,9 @@ func components() []props.Subject {
 }
 
 func completeTester(name string, method conformance.Method) props.Subject {
-	test := func(ctx context.Context, box learners.Teacher, hypothesis automata.Automaton, extra int) (*learners.Counterexample, error) {
+	test := func(
+		ctx context.Context, box learners.Teacher, hypothesis automata.Automaton, extra int,
+	) (*learners.Counterexample, error) {
 		return conformance.Tester{Method: method, ExtraStates: extra}.Test(ctx, box, hypothesis)
 	}
 	return props.ConformanceTester(name, test, allKinds()...)

@@ -66,8 +66,8 @@ func oneWrongAnswer(t trial) error {
 
 // isHidden reports whether a wrong model is owed to a wrong answer that hid the only test
 // against it: the model agrees with every answer that the box gave, and passes Wp's suite if
-// those stand and all others are right. The H-method has no one suite to run again. A model with more states than
-// the target needs is never excused, since there the wrong answer made a difference.
+// those stand and all others are right. The H-method has no one suite to run again. A model with
+// more states than the target needs is never excused, since there the wrong answer made a difference.
 func (t trial) isHidden(o outcome) (isHidden bool, err error) {
 	if o.model.Size() > t.minimal {
 		return false, nil

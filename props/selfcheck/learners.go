@@ -16,7 +16,7 @@ import (
 	"github.com/nerode/nerode/props"
 )
 
-// Learners returns the subjects for Nerode's learners. The slower ones sit out a given
+// Learners returns the subjects for Nerode's learners. The slower ones skip a given
 // target that would take them more than seconds.
 func Learners() []props.Subject {
 	fast := props.Learner("hankel", hankel.Learn, automata.Multiplicity)
@@ -111,10 +111,7 @@ func UniformRecovery(learn learners.StatisticalLearner) func(props.StatisticalRu
 }
 
 func recovers(
-	ctx context.Context,
-	learn learners.StatisticalLearner,
-	m *automata.Machine,
-	s statistical.Settings,
+	ctx context.Context, learn learners.StatisticalLearner, m *automata.Machine, s statistical.Settings,
 ) error {
 	oracle, err := statistical.Simulate(ctx, m, s)
 	if err != nil {

@@ -59,12 +59,8 @@ func (t theory) rankWithinSize(r props.Run) error {
 	}
 	minimal, err := t.minimize(r.Context(), target)
 	if err == nil && minimal.Size() > r.Minimal {
-		return fmt.Errorf(
-			"the Hankel rank over %s is %d, above the minimal DFA's %d states",
-			target.Field(),
-			minimal.Size(),
-			r.Minimal,
-		)
+		const format = "the Hankel rank over %s is %d, above the minimal DFA's %d states"
+		return fmt.Errorf(format, target.Field(), minimal.Size(), r.Minimal)
 	}
 	return err
 }

@@ -88,9 +88,11 @@ func giantComponent(find func(*automata.Machine) ([]walk.Component, error)) func
 			}
 			giant := walk.Largest(components)
 			n := float64(m.Size())
-			share, limit := float64(len(giant.States))/n, giantShare(m.Alphabet().Len())
+			share := float64(len(giant.States)) / n
+			limit := giantShare(m.Alphabet().Len())
 			if len(components) > 1 || giant.Period() > 1 || math.Abs(share-limit) >= shareDeviation/math.Sqrt(n) {
-				const format = "there are %d closed components, and the largest has period %d and a share of %.3f, not %.3f"
+				const format = "there are %d closed components, " +
+					"and the largest has period %d and a share of %.3f, not %.3f"
 				return fmt.Errorf(format, len(components), giant.Period(), share, limit)
 			}
 			return nil

@@ -63,10 +63,7 @@ func (c Case) Rest() family.Rest {
 		rest.Large = rest.Large || t.Length > smallLength
 		phrases = append(phrases, t.Style.String()+" counterexamples")
 	case len(t.Words) > 0:
-		phrases = append(
-			phrases,
-			fmt.Sprintf("with the counterexample %s first", c.Target.Alphabet().Format(t.Words[0])),
-		)
+		phrases = append(phrases, "with the counterexample "+c.Target.Alphabet().Format(t.Words[0])+" first")
 	}
 	if t.Spare > 0 {
 		phrases = append(phrases, fmt.Sprintf("told a bound %d above the minimal size", t.Spare))

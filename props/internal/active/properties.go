@@ -31,10 +31,9 @@ func properties(kinds []automata.Kind) []engine.Property[Run] {
 	add(checkSmallHypotheses, engine.Claim{Name: smallHypotheses, Level: waivable, Optional: true, OnUnfinished: true})
 	add(checkFewRounds, engine.Claim{Name: fewRounds, Level: waivable, OnUnfinished: true})
 	if slices.Contains(kinds, automata.Multiplicity) {
-		add(
-			checkBasisRank,
-			engine.Claim{Name: BasisRank, Level: waivable, Optional: true, OnUnfinished: true, Explains: true},
-		)
+		add(checkBasisRank, engine.Claim{
+			Name: BasisRank, Level: waivable, Optional: true, OnUnfinished: true, Explains: true,
+		})
 		add(checkRounding, engine.Claim{Name: RoundingError, Level: waivable})
 	}
 	add(checkGrowth, engine.Claim{Name: "growth", Level: onRequest, OnUnfinished: true})
@@ -54,11 +53,8 @@ func checkResult(r Run) error {
 	case err != nil:
 		return fmt.Errorf("the result cannot be compared with the target: %w", err)
 	case differ:
-		return report.OnWord(
-			fmt.Errorf("the result, of size %d, differs from the target", r.Result.Size()),
-			w,
-			r.Result,
-		)
+		err := fmt.Errorf("the result, of size %d, differs from the target", r.Result.Size())
+		return report.OnWord(err, w, r.Result)
 	}
 	return nil
 }
@@ -93,10 +89,8 @@ func checkSmallHypotheses(r Run) error {
 	}
 	for i, round := range r.Rounds {
 		if size := round.Hypothesis.Size(); size > r.Minimal {
-			return r.after(
-				i-1,
-				fmt.Errorf("hypothesis %d has size %d, but the target needs only %d", i+1, size, r.Minimal),
-			)
+			err := fmt.Errorf("hypothesis %d has size %d, but the target needs only %d", i+1, size, r.Minimal)
+			return r.after(i-1, err)
 		}
 	}
 	return nil
@@ -105,13 +99,8 @@ func checkSmallHypotheses(r Run) error {
 func (r Run) roundsWithin(limit int) error {
 	switch {
 	case len(r.Rounds) > limit:
-		err := fmt.Errorf(
-			"it asked %d equivalence queries, and a target of size %d allows %d",
-			len(r.Rounds),
-			r.Minimal,
-			limit,
-		)
-		return r.after(limit-1, err)
+		const format = "it asked %d equivalence queries, and a target of size %d allows %d"
+		return r.after(limit-1, fmt.Errorf(format, len(r.Rounds), r.Minimal, limit))
 	case !r.guard.Finished():
 		return engine.ErrOutside
 	}

@@ -86,10 +86,11 @@ func run(ctx context.Context, c Case, t *engine.Trial, learn learners.Learner) (
 	if err != nil {
 		return r, err
 	}
-	recorder.Hopeless = func(hypothesis automata.Automaton) bool {
-		far := farBeyond(r.Minimal)
-		return t.Wants(fewRounds) && len(recorder.Rounds) > far+recorder.Longest ||
-			t.Wants(smallHypotheses) && hypothesis.Size() > far
+	recorder.ShouldAbandon = func(hypothesis automata.Automaton) bool {
+		limit := abandonLimit(r.Minimal)
+		hasTooManyRounds := t.Wants(fewRounds) && len(recorder.Rounds) > limit+recorder.Longest
+		isTooLarge := t.Wants(smallHypotheses) && hypothesis.Size() > limit
+		return hasTooManyRounds || isTooLarge
 	}
 	err = r.guard.Run(ctx, func(ctx context.Context) error {
 		result, err := learn(recorder.WatchBasis(ctx), recorder)
@@ -122,9 +123,12 @@ func (r *Run) measure() error {
 	return nil
 }
 
-// farBeyond is a number of rounds or states at which a promise on either is broken so
+// abandonLimit is a number of rounds or states at which few-rounds or small-hypotheses fails so
 // plainly that the rest of the run would only take time.
-func farBeyond(minimal int) int { return 10*minimal + 100 }
+func abandonLimit(minimal int) int {
+	const perState, spare = 10, 100
+	return perState*minimal + spare
+}
 
 func show(c Case, r Run) report.Exhibit {
 	var last automata.Automaton

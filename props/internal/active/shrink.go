@@ -11,13 +11,16 @@ import (
 	"github.com/nerode/nerode/props/internal/smaller"
 )
 
+// trimmedShare is the part of a length that is cut where half would be too much.
+const trimmedShare = 8
+
 // plainerTeacher yields shortest counterexamples, a tight bound, and shorter lengths.
 func plainerTeacher(c Case) iter.Seq[Case] {
 	shortest, tight, halved, trimmed := c, c, c, c
 	shortest.Teacher = gen.Teacher{Spare: c.Teacher.Spare}
 	tight.Teacher.Spare = 0
 	halved.Teacher.Length = (c.Teacher.Length + 1) / 2
-	trimmed.Teacher.Length -= c.Teacher.Length / 8
+	trimmed.Teacher.Length -= c.Teacher.Length / trimmedShare
 	return slices.Values([]Case{shortest, tight, halved, trimmed})
 }
 

@@ -35,7 +35,8 @@ func Sorted(words []automata.Word) []automata.Word {
 
 // Words returns the words of a characteristic sample, sorted.
 func Words(m *automata.Machine) []automata.Word {
-	suffixes, endings := separators(m), acceptedEndings(m)
+	suffixes := separators(m)
+	endings := acceptedEndings(m)
 	var words []automata.Word
 	for _, w := range kernel(m) {
 		q := m.Reach(m.Start(), w)
@@ -89,12 +90,14 @@ func edgesDiffer(m *automata.Machine, p, q, symbol int) bool {
 // separators returns suffixes for each state, such that any two states share a shortest one
 // that tells them apart.
 func separators(m *automata.Machine) [][]automata.Word {
-	between := fillTable(m.Size()*m.Size(), m.Alphabet().Len(), func(pair int) bool {
-		return statesDiffer(m, pair/m.Size(), pair%m.Size())
-	}, func(pair, symbol int) (int, bool) {
-		p, q := pair/m.Size(), pair%m.Size()
-		return m.Next(p, symbol)*m.Size() + m.Next(q, symbol), edgesDiffer(m, p, q, symbol)
-	})
+	// The states p and q make the pair p·n + q.
+	n := m.Size()
+	differ := func(pair int) bool { return statesDiffer(m, pair/n, pair%n) }
+	follow := func(pair, symbol int) (int, bool) {
+		p, q := pair/n, pair%n
+		return m.Next(p, symbol)*n + m.Next(q, symbol), edgesDiffer(m, p, q, symbol)
+	}
+	between := fillTable(n*n, m.Alphabet().Len(), differ, follow)
 	var suffixes [][]automata.Word
 	for row := range slices.Chunk(between, m.Size()) {
 		suffixes = append(suffixes, Sorted(slices.DeleteFunc(row, func(w automata.Word) bool { return w == nil })))
@@ -122,11 +125,13 @@ func fillTable(
 			words[node] = automata.Word{}
 		}
 	}
-	for length, grew := 1, true; grew; length++ {
+	grew := true
+	for length := 1; grew; length++ {
 		grew = false
 		for node := range words {
 			for symbol := 0; symbol < symbols && words[node] == nil; symbol++ {
-				switch next, isGoal := follow(node, symbol); {
+				next, isGoal := follow(node, symbol)
+				switch {
 				case isGoal:
 					words[node] = automata.Word{symbol}
 					grew = true

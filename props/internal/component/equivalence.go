@@ -31,7 +31,10 @@ func EquivalenceTest(distinguish Comparison, kinds []automata.Kind) family.Famil
 		g := t.Guard()
 		err := g.Run(ctx, func(ctx context.Context) error {
 			w, differ, err := distinguish(ctx, c.Target, c.Other)
-			g.Record(func() { r.Witness, r.Differ = w, differ })
+			g.Record(func() {
+				r.Witness = w
+				r.Differ = differ
+			})
 			return err
 		})
 		return r, err

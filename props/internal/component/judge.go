@@ -59,7 +59,8 @@ func checkAnswer(ctx context.Context, a, b automata.Automaton, w automata.Word, 
 	case !got.Equal(want):
 		return nil
 	case a.Kind() == automata.Moore:
-		return report.OnWord(errors.New("the automata agree on its witness, whose value is its last output alone"), w, b)
+		err := errors.New("the automata agree on its witness, whose value is its last output alone")
+		return report.OnWord(err, w, b)
 	}
 	return report.OnWord(errors.New("the automata agree on its witness"), w, b)
 }

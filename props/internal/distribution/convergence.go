@@ -122,7 +122,8 @@ func probesOf(target *automata.Real) probes {
 	all := probes(prefixes)
 	for _, prefix := range prefixes {
 		for symbol := range target.Alphabet().Len() {
-			if w := append(slices.Clip(prefix.word), symbol); len(all) < 2*maxPrefixes && !f.Reaches(w) {
+			w := append(slices.Clip(prefix.word), symbol)
+			if len(all) < 2*maxPrefixes && !f.Reaches(w) {
 				all = append(all, weighed{word: w})
 			}
 		}
@@ -163,13 +164,15 @@ func checkConvergence(property string) func(Run) error {
 		case t == nil || convergenceOn(r.Target) != property:
 			return engine.ErrOutside
 		case t.broken != nil:
-			return fmt.Errorf("it fails on a further sample, of %d words: %w", len(t.broken.words), t.broken.guard.Cause())
+			const format = "it fails on a further sample, of %d words: %w"
+			return fmt.Errorf(format, len(t.broken.words), t.broken.guard.Cause())
 		case t.lead > -badLead:
 			return nil
 		}
 		const format = "the error does not fall as the sample grows: in %d of %d pairs of samples it neither halved " +
 			"nor came within sampling error. In the last it was %.2g from %d words, and %.2g from %d"
-		last, size := t.pairs[len(t.pairs)-1], len(r.Sample.Words)
+		last := t.pairs[len(t.pairs)-1]
+		size := len(r.Sample.Words)
 		bad := (len(t.pairs) + badLead) / 2
 		err := fmt.Errorf(format, bad, len(t.pairs), last.small, size, last.large, growth*size)
 		return report.OnWord(err, t.worst, t.last)

@@ -25,8 +25,11 @@ func properties() []engine.Property[Run] {
 
 // checkRecovery is the claim that an exact Hankel block of full rank gives the target.
 func checkRecovery(r Run) error {
+	if !r.Exact {
+		return engine.ErrOutside
+	}
 	target := numeric.TargetOf(r.Target)
-	if !r.Exact || target.Check() != nil {
+	if target.Check() != nil {
 		return engine.ErrOutside
 	}
 	if worst := target.Worst(r.Result); worst.Size > target.Tolerance() {

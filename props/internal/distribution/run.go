@@ -32,8 +32,9 @@ const defaultCases = 300
 
 // Family returns the subject for a learner. A second run on the same sample goes to repeat.
 func Family(learn, repeat learners.PassiveLearner) family.Family[Case, Run] {
+	kinds := []automata.Kind{automata.Multiplicity}
 	return family.Family[Case, Run]{
-		Population: population.Population{Kinds: []automata.Kind{automata.Multiplicity}, Reals: population.Probabilistic},
+		Population: population.Population{Kinds: kinds, Reals: population.Probabilistic},
 		Complete:   complete,
 		Load:       load,
 		Admits:     Case.hasSample,

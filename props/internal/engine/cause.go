@@ -33,6 +33,21 @@ func Crash(err error, exception, place string) error {
 	return crash{err, exception, place}
 }
 
+// PanicPlace returns the file and line at which a goroutine with this stack panicked.
+func PanicPlace(stack string) string {
+	_, below, found := strings.Cut(stack, "\npanic(")
+	if !found {
+		below = stack
+	}
+	for line := range strings.Lines(below) {
+		place, _, _ := strings.Cut(strings.TrimSpace(line), " +0x")
+		if strings.HasPrefix(line, "\t") && strings.Contains(place, ".go:") && !strings.Contains(place, "runtime/") {
+			return place
+		}
+	}
+	return ""
+}
+
 var (
 	// variablePart matches what is likely to be an argument of a message's format:
 	// quoted or bracketed text, or anything with a digit in it.

@@ -21,7 +21,7 @@ const progressInterval = 16
 // A check is one run of a subject on its cases.
 type check[C, E any] struct {
 	*Session[C, E]
-	ledger ledger
+	shares timeShares
 	began  time.Time
 
 	mu sync.Mutex
@@ -53,7 +53,7 @@ func (s *Session[C, E]) Check(ctx context.Context) (Tally, []Failure[C, E], erro
 	defer s.restart()
 	k := &check[C, E]{
 		Session: s,
-		ledger:  ledger{classes: map[int]time.Duration{}, outOfReach: map[int]int{}},
+		shares:  timeShares{classes: map[int]time.Duration{}, outOfReach: map[int]int{}},
 		limit:   cmp.Or(s.settings.Cases, math.MaxInt),
 		waiting: map[int]*result[C, E]{},
 		cancels: map[int]context.CancelFunc{},
@@ -66,9 +66,9 @@ func (s *Session[C, E]) Check(ctx context.Context) (Tally, []Failure[C, E], erro
 	}
 	err := workers.Wait()
 	k.tally.Time = time.Since(k.began)
-	k.countStragglers()
+	k.countRemaining()
 	k.conclude(err != nil)
-	return k.tally, k.investigateAll(ctx, k.findings), err
+	return k.tally, k.shrinkAll(ctx, k.findings), err
 }
 
 func (k *check[C, E]) work(ctx context.Context) error {
@@ -81,7 +81,7 @@ func (k *check[C, E]) work(ctx context.Context) error {
 			return nil
 		}
 		began := time.Now()
-		r, excused, err := k.runCase(caseCtx, i, budget)
+		r, uncharged, err := k.runCase(caseCtx, i, budget)
 		unwanted := caseCtx.Err() != nil && ctx.Err() == nil
 		cancel()
 		if err != nil && !unwanted {
@@ -89,14 +89,14 @@ func (k *check[C, E]) work(ctx context.Context) error {
 		}
 		spent := time.Since(began)
 		if !k.isPastFailure() { // or else a subject that crashes often would restart for hours
-			spent -= excused
+			spent -= uncharged
 		}
 		budget.spent += spent
-		stopped := r != nil && r.how == outOfTime
+		stopped := r != nil && r.status == outOfTime
 		if stopped {
 			budget.stops++
 		}
-		k.ledger.spend(k.subject.Cases.Tier(i), spent, !stopped)
+		k.shares.spend(k.subject.Cases.Tier(i), spent, !stopped)
 		k.deliver(i, r)
 	}
 	return ctx.Err()
@@ -115,44 +115,46 @@ func (k *check[C, E]) take(b budget, cancel context.CancelFunc) (i int, more boo
 	return i, true
 }
 
-func (k *check[C, E]) runCase(
-	ctx context.Context,
-	i int,
-	b budget,
-) (r *result[C, E], excused time.Duration, err error) {
+// runCase returns the result of case i, and the part of its time that spends no budget.
+func (k *check[C, E]) runCase(ctx context.Context, i int, b budget) (*result[C, E], time.Duration, error) {
 	cases := k.subject.Cases
-	if b.total > 0 && !k.settings.Exact && !k.ledger.affords(cases.Tier(i), b.total) {
+	if b.total > 0 && !k.settings.Exact && !k.shares.affords(cases.Tier(i), b.total) {
 		return nil, 0, nil
 	}
 	c, shape, err := cases.Draw(ctx, k.settings.Seed, i)
 	if err != nil {
 		return nil, 0, fmt.Errorf("the subject %q: %w", k.subject.Name, err)
 	}
-	r = &result[C, E]{index: i, shape: shape, profile: cases.Profile(c)}
+	r := &result[C, E]{index: i, shape: shape, profile: cases.Profile(c)}
 	r.mustFinish = r.profile.Small || i < k.settings.Given
-	patience, cutOff := b.patience(r.profile.Small)
-	switch {
-	case i < k.settings.Given:
-		patience, cutOff = maxPatience, false
-	case cases.Tier(i).Boundary > 0 && !r.profile.Small:
-		patience, cutOff = b.boundaryPatience(), false
-	}
+	timeLimit, cutOff := k.timeLimitOf(r, b)
 	if k.hangs() {
 		// More stalls would show nothing new, so a silent case is only stopped.
-		t := k.terms(k.settings.Silence, min(patience, k.settings.Silence/knownHangShare))
+		t := k.limits(k.settings.Silence, min(timeLimit, k.settings.Silence/knownHangShare))
 		t.quiet = true
 		r.outcome, err = k.run(ctx, c, t)
 	} else {
-		r.outcome, err = k.attempt(ctx, c, patience, r.profile.Small)
+		r.outcome, err = k.attempt(ctx, c, timeLimit, r.profile.Small)
 	}
 	if err != nil {
 		return nil, 0, err
 	}
 	r.elapsed = time.Since(k.began)
-	if r.how == outOfTime && cutOff && k.failed(r.outcome) == nil {
-		return nil, r.excused, nil
+	if r.status == outOfTime && cutOff && k.failed(r.outcome) == nil {
+		return nil, r.uncharged, nil
 	}
-	return r, r.excused, nil
+	return r, r.uncharged, nil
+}
+
+// timeLimitOf is [budget.timeLimit], but for the cases that the end of the budget must not cut off.
+func (k *check[C, E]) timeLimitOf(r *result[C, E], b budget) (limit time.Duration, cutOff bool) {
+	switch {
+	case r.index < k.settings.Given:
+		return maxCaseTime, false
+	case k.subject.Cases.Tier(r.index).Boundary > 0 && !r.profile.Small:
+		return b.boundaryTimeLimit(), false
+	}
+	return b.timeLimit(r.profile.Small)
 }
 
 // deliver takes the result of case i, and counts all that no longer have to wait.
@@ -181,9 +183,9 @@ func (k *check[C, E]) deliver(i int, r *result[C, E]) {
 	}
 }
 
-// countStragglers counts what was waiting for a case that an error or an interruption
+// countRemaining counts what was waiting for a case that an error or an interruption
 // ended, so that no failure is lost.
-func (k *check[C, E]) countStragglers() {
+func (k *check[C, E]) countRemaining() {
 	for ; k.counted < min(k.next, k.limit); k.counted++ {
 		k.count(k.waiting[k.counted])
 	}

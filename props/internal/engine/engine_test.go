@@ -122,21 +122,21 @@ func TestOnlyTheEndOfTheBudgetCutsASmallCaseOff(t *testing.T) {
 	for _, c := range []struct {
 		budget
 		small, cutOff bool
-		patience      time.Duration
+		timeLimit     time.Duration
 	}{
-		{budget{}, true, false, maxPatience},
-		{budget{}, false, false, maxLargePatience},
+		{budget{}, true, false, maxCaseTime},
+		{budget{}, false, false, maxLargeCaseTime},
 		{budget{total: 30 * second}, false, false, 3 * second},
 		{budget{total: 80 * second, stops: 1}, false, false, 4 * second},
 		{budget{total: 80 * second, stops: 9}, false, false, 2 * second},
 		{budget{total: 30 * second, spent: 29 * second}, false, true, second},
 		{budget{total: 30 * second, spent: 5 * second}, true, false, 25 * second},
 		{budget{total: 30 * second, spent: 20 * second}, true, true, 10 * second},
-		{budget{total: 2 * second}, true, false, minPatience},
-		{budget{total: time.Hour, spent: 50 * time.Minute}, true, false, maxPatience},
+		{budget{total: 2 * second}, true, false, minCaseTime},
+		{budget{total: time.Hour, spent: 50 * time.Minute}, true, false, maxCaseTime},
 	} {
-		if patience, cutOff := c.budget.patience(c.small); patience != c.patience || cutOff != c.cutOff {
-			t.Errorf("%+v: got %s, %t", c, patience, cutOff)
+		if timeLimit, cutOff := c.budget.timeLimit(c.small); timeLimit != c.timeLimit || cutOff != c.cutOff {
+			t.Errorf("%+v: got %s, %t", c, timeLimit, cutOff)
 		}
 	}
 }

@@ -5,9 +5,9 @@ import (
 	"slices"
 )
 
-// afterPromise is how many more cases run once a property that can be waived has
+// casesAfterWaivable is how many more cases run once a property that can be waived has
 // failed, in search of a worse fault.
-const afterPromise = 200
+const casesAfterWaivable = 200
 
 // maxCauses keeps a run that goes on past failures from shrinking for over ten minutes.
 const maxCauses = 10
@@ -35,13 +35,13 @@ func (k *check[C, E]) hangs() bool {
 
 // lowerLimit ends the run soon after a failure.
 func (k *check[C, E]) lowerLimit(r *result[C, E]) {
-	if k.settings.KeepGoing && r.how != unstarted {
+	if k.settings.KeepGoing && r.status != unstarted {
 		return
 	}
 	for _, p := range k.failed(r.outcome) {
 		limit := r.index + 1
 		if k.subject.Properties[p].Level != Always {
-			limit += afterPromise
+			limit += casesAfterWaivable
 		}
 		k.limit = min(k.limit, limit)
 	}
@@ -79,9 +79,9 @@ func (k *check[C, E]) count(r *result[C, E]) {
 	}
 }
 
-// investigateAll shrinks each finding. Properties that fail together on one case are
+// shrinkAll shrinks each finding. Properties that fail together on one case are
 // taken to have one cause, and make one failure.
-func (s *Session[C, E]) investigateAll(ctx context.Context, findings []finding[C, E]) []Failure[C, E] {
+func (s *Session[C, E]) shrinkAll(ctx context.Context, findings []finding[C, E]) []Failure[C, E] {
 	slices.SortStableFunc(findings, func(a, b finding[C, E]) int { return s.compareRank(a.property, b.property) })
 	var failures []Failure[C, E]
 	joinsEarlier := func(f Failure[C, E]) bool {

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"runtime"
 	"runtime/debug"
-	"strings"
 	"sync"
 	"time"
 )
@@ -25,7 +24,7 @@ type Guard struct {
 	Bound func() Bound
 
 	mu sync.Mutex
-	terms
+	limits
 	ending
 	work
 	record Record
@@ -33,12 +32,12 @@ type Guard struct {
 	sealed bool  // Run has returned
 	leaked bool  // and the subject's goroutine had not
 
-	began   time.Time     // when the subject had started
-	heard   time.Time     // when it last asked something new
-	wake    chan struct{} // tells Run that the next deadline may be sooner
-	warmUp  time.Duration // what start-up took
-	excused time.Duration // start-up and stalls, which spend no budget
-	ignored int           // questions since the case was over
+	began       time.Time     // when the subject had started
+	heard       time.Time     // when it last asked something new
+	wake        chan struct{} // tells Run that the next deadline may be sooner
+	startupTook time.Duration // what start-up took
+	uncharged   time.Duration // start-up and stalls, which spend no budget
+	ignored     int           // questions since the case was over
 
 	asked map[uint64]struct{} // the hashes of the questions so far
 }
@@ -79,7 +78,7 @@ func (g *Guard) Run(parent context.Context, subject func(context.Context) error)
 
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	g.stop(ending{how: abandoned})
+	g.stop(ending{status: abandoned})
 	g.sealed = true
 	g.leaked = leaked
 	g.asked = nil // evidence may keep the guard for long
@@ -100,112 +99,10 @@ func (g *Guard) call(ctx context.Context, subject func(context.Context) error) {
 			if err != nil {
 				_ = g.Breach(NoCrash, err)
 			}
-			g.stop(ending{how: finished})
+			g.stop(ending{status: finished})
 		})
 	}()
 	err = subject(ctx)
-}
-
-// PanicPlace returns the file and line at which a goroutine with this stack panicked.
-func PanicPlace(stack string) string {
-	_, below, found := strings.Cut(stack, "\npanic(")
-	if !found {
-		below = stack
-	}
-	for line := range strings.Lines(below) {
-		place, _, _ := strings.Cut(strings.TrimSpace(line), " +0x")
-		if strings.HasPrefix(line, "\t") && strings.Contains(place, ".go:") && !strings.Contains(place, "runtime/") {
-			return place
-		}
-	}
-	return ""
-}
-
-// watch waits for the subject, and reports whether it returned in time.
-func (g *Guard) watch(ctx context.Context, returned <-chan struct{}) bool {
-	timer := time.NewTimer(min(g.silence, g.startup, g.patience))
-	defer timer.Stop()
-	for {
-		select {
-		case <-returned:
-			return true
-		case <-ctx.Done():
-			return false
-		case <-g.wake:
-		case <-timer.C:
-		}
-		left := g.checkClock()
-		if left <= 0 {
-			return false
-		}
-		timer.Reset(left)
-	}
-}
-
-// checkClock returns how much longer the subject may be silent, and ends the case if
-// that is over.
-func (g *Guard) checkClock() time.Duration {
-	g.mu.Lock()
-	defer g.mu.Unlock()
-	limit, end := g.silence, ending{stalled, Terminates, g.silenceError()}
-	switch {
-	case g.starting && g.quiet:
-		limit, end = g.startup+g.patience, ending{how: outOfTime}
-	case g.starting:
-		limit, end = g.startup, ending{unstarted, Terminates, g.startupError()}
-	case g.quiet:
-		limit, end = g.patience, ending{how: outOfTime}
-	}
-	silent := time.Since(g.heard)
-	if silent >= limit {
-		g.stop(end)
-		if end.how != outOfTime {
-			g.excused += silent
-		}
-	}
-	return limit - silent
-}
-
-func (g *Guard) silenceError() error {
-	if g.repeats > g.distinct {
-		return fmt.Errorf(
-			"it goes round in circles: it asked the same %d questions for %s, and nothing new",
-			g.distinct,
-			g.silence,
-		)
-	}
-	return fmt.Errorf("it was silent for %s. It may hang, or wait without flushing its output. "+
-		"It may also only be slow: then raise --silence (in Go, Options.Silence)", g.silence)
-}
-
-func (g *Guard) startupError() error {
-	const format = "it said nothing after its start for %s. It may hang, or wait without flushing its output. " +
-		"It may also only be slow to start: then raise --startup (in Go, Options.Startup)"
-	return fmt.Errorf(format, g.startup.Round(time.Millisecond))
-}
-
-// Launched says that the subject has had to start a process.
-func (g *Guard) Launched() {
-	g.Record(func() { g.starting = true })
-}
-
-// Ready says that the process has started.
-func (g *Guard) Ready() { g.Record(g.started) }
-
-// started sets the clock of the case going.
-func (g *Guard) started() {
-	if !g.starting {
-		return
-	}
-	g.starting = false
-	g.warmUp = time.Since(g.began)
-	g.excused += g.warmUp
-	g.began = time.Now()
-	g.heard = g.began
-	select {
-	case g.wake <- struct{}{}:
-	default:
-	}
 }
 
 // SetStderr keeps what the subject wrote to standard error, even as it is being killed.
@@ -221,7 +118,7 @@ func (g *Guard) SetStderr(text string) {
 func (g *Guard) Record(write func()) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	if g.how == running {
+	if g.status == running {
 		write()
 	}
 }
@@ -234,37 +131,30 @@ const maxIgnored = 1000
 func (g *Guard) Answer(answer func() error) error {
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	if g.how == running {
+	if g.status == running {
 		g.started()
 		if g.isOverdue() {
-			g.stop(ending{how: outOfTime})
+			g.stop(ending{status: outOfTime})
 		}
 	}
-	if g.how != running {
+	if g.status != running {
 		g.ignored++
 		if g.ignored > maxIgnored {
 			runtime.Goexit()
 		}
 		return errStopped
 	}
-	before := g.news
+	before := g.novel
 	err := answer()
-	if g.news > before {
+	if g.novel > before {
 		g.heard = time.Now()
 	}
 	return err
 }
 
-// isOverdue reports whether the case has had its time. A subject that is well on its way
-// to the bound on its work gets longer, so that a loop is not taken for slowness.
-func (g *Guard) isOverdue() bool {
-	spent := g.heard.Sub(g.began)
-	return spent > g.patience && (spent > minPatience || g.excess(suspectShare) == nil)
-}
-
 // stop ends the case, unless it is over already.
 func (g *Guard) stop(end ending) {
-	if g.how == running {
+	if g.status == running {
 		g.ending = end
 	}
 }
@@ -278,42 +168,24 @@ func (g *Guard) Breach(property string, cause error) error {
 
 // Abandon (for use in Answer) ends a case whose evidence already fails a property.
 func (g *Guard) Abandon() error {
-	g.stop(ending{how: abandoned})
+	g.stop(ending{status: abandoned})
 	return errStopped
 }
 
 // Abort (for use in Record) ends the whole check with an error.
 func (g *Guard) Abort(err error) {
 	g.fatal = err
-	g.stop(ending{how: abandoned})
+	g.stop(ending{status: abandoned})
 }
 
 // SetMinimal says, before or after Run, what size the target needs.
 func (g *Guard) SetMinimal(size int) { g.record.Minimal = max(size, 1) }
 
 // Finished reports, once Run has returned, whether the subject returned without an error.
-func (g *Guard) Finished() bool { return g.how == finished }
+func (g *Guard) Finished() bool { return g.status == finished }
 
 // Failed reports, once Run has returned, whether the subject failed a property of conduct.
 func (g *Guard) Failed() bool { return g.cause != nil }
 
 // Cause returns, once Run has returned, why the subject failed a property of conduct, or nil.
 func (g *Guard) Cause() error { return g.cause }
-
-// maxTranscript keeps a transcript short enough to read.
-const maxTranscript = 400
-
-// Transcribes (for use in Answer) reports whether the transcript has room for another
-// line. If it has not, it counts the line as left out.
-func (g *Guard) Transcribes() bool {
-	if len(g.record.Transcript) < maxTranscript {
-		return true
-	}
-	g.record.Omitted++
-	return false
-}
-
-// Transcribe (for use in Answer) adds a line for which there is room.
-func (g *Guard) Transcribe(line func() string) {
-	g.record.Transcript = append(g.record.Transcript, line)
-}

@@ -8,7 +8,7 @@ import (
 	"time"
 )
 
-// The properties of conduct, which a [Guard] decides.
+// The properties of conduct say how a subject runs, whatever it computes. A [Guard] decides them.
 const (
 	NoCrash    = "no-crash"
 	WellFormed = "well-formed"
@@ -83,7 +83,7 @@ func (p Property[E]) judge(ctx context.Context, end ending, evidence E) (verdict
 	switch {
 	case p.Check == nil && end.property == p.Name:
 		return fmt.Errorf("%w", end.cause), nil // never ErrOutside itself, whatever the subject returned
-	case end.how != finished && !p.OnUnfinished:
+	case end.status != finished && !p.OnUnfinished:
 		return ErrOutside, nil
 	case p.Check == nil:
 		return nil, nil
@@ -103,9 +103,8 @@ func (p Property[E]) judge(ctx context.Context, end ending, evidence E) (verdict
 func (p Property[E]) checkApart(ctx context.Context, evidence E) (verdict, err error) {
 	done := make(chan error, 1)
 	go func() {
-		verdict := errors.New(
-			"the property ended its goroutine, as t.Skip and t.Fatal do: return props.ErrOutside or an error",
-		)
+		const exited = "the property ended its goroutine, as t.Skip and t.Fatal do: return props.ErrOutside or an error"
+		verdict := errors.New(exited)
 		defer func() {
 			if value := recover(); value != nil {
 				verdict = fmt.Errorf("the property panicked: %v, at %s", value, PanicPlace(string(debug.Stack())))
@@ -119,8 +118,8 @@ func (p Property[E]) checkApart(ctx context.Context, evidence E) (verdict, err e
 		return verdict, nil
 	case <-ctx.Done():
 		return nil, ctx.Err()
-	case <-time.After(maxPatience):
-		return nil, fmt.Errorf("the property %s did not return within %s", p.Name, maxPatience)
+	case <-time.After(maxCaseTime):
+		return nil, fmt.Errorf("the property %s did not return within %s", p.Name, maxCaseTime)
 	}
 }
 

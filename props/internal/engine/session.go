@@ -40,11 +40,11 @@ type Session[C, E any] struct {
 	// wanted names the properties to judge, and builtIn those that no user wrote.
 	wanted, builtIn []string
 
-	mu        sync.Mutex
-	started   bool          // the subject has been heard from
-	warmUp    time.Duration // its longest start-up
-	stalls    int           // that a second run did not repeat
-	lastStall time.Time     // when the last of those ended
+	mu             sync.Mutex
+	started        bool          // the subject has been heard from
+	slowestStartup time.Duration // of its processes, or of its first calls
+	stalls         int           // that a second run did not repeat
+	lastStall      time.Time     // when the last of those ended
 }
 
 // NewSession returns a session that has run nothing yet.
@@ -67,25 +67,25 @@ type outcome[C, E any] struct {
 	// verdicts has one for each of the subject's properties.
 	verdicts []error
 	record   Record
-	// took leaves out the time that is excused.
-	took, excused time.Duration
-	leaked        bool
+	// took leaves out the uncharged time, which is that of start-up and stalls.
+	took, uncharged time.Duration
+	leaked          bool
 	// unrepeated marks a stall that a second run of the case did not repeat.
 	unrepeated bool
 }
 
-func (o *outcome[C, E]) hung() bool { return o.how == stalled || o.how == unstarted }
+func (o *outcome[C, E]) hung() bool { return o.status == stalled || o.status == unstarted }
 
-// warmUpMargin is how many times longer than before a start-up may take on a busy machine.
-const warmUpMargin = 3
+// startupMargin is how many times longer than before a start-up may take on a busy machine.
+const startupMargin = 3
 
-// terms returns the usual terms, with this much patience.
-func (s *Session[C, E]) terms(silence, patience time.Duration) terms {
+// limits returns the limits for a case, given those on its silence and on its whole time.
+func (s *Session[C, E]) limits(silence, timeLimit time.Duration) limits {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	t := terms{silence: silence, startup: s.settings.Startup, patience: patience, allowance: s.settings.Work}
+	t := limits{silence: silence, startup: s.settings.Startup, timeLimit: timeLimit, allowance: s.settings.Work}
 	if s.started {
-		t.startup = min(t.startup, warmUpMargin*s.warmUp) + silence
+		t.startup = min(t.startup, startupMargin*s.slowestStartup) + silence
 	}
 	// A process says when it starts. A function may do so in its first calls.
 	t.starting = !s.started && s.subject.Restart == nil
@@ -93,9 +93,9 @@ func (s *Session[C, E]) terms(silence, patience time.Duration) terms {
 }
 
 // run runs a case once, and judges it.
-func (s *Session[C, E]) run(ctx context.Context, c C, t terms) (*outcome[C, E], error) {
+func (s *Session[C, E]) run(ctx context.Context, c C, t limits) (*outcome[C, E], error) {
 	began := time.Now()
-	trial := &Trial{terms: t, wanted: s.builtIn}
+	trial := &Trial{limits: t, wanted: s.builtIn}
 	evidence, err := s.subject.Run(ctx, c, trial)
 	if err != nil {
 		return nil, err
@@ -108,19 +108,19 @@ func (s *Session[C, E]) run(ctx context.Context, c C, t terms) (*outcome[C, E], 
 		}
 		o.verdicts = append(o.verdicts, verdict)
 	}
-	if o.how == abandoned && s.failed(o) == nil {
-		o.how = outOfTime // a case that did not finish must never count as one that passed
+	if o.status == abandoned && s.failed(o) == nil {
+		o.status = outOfTime // a case that did not finish must never count as one that passed
 	}
 
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.started = s.started || o.how != unstarted && ctx.Err() == nil
+	s.started = s.started || o.status != unstarted && ctx.Err() == nil
 	for _, g := range trial.guards {
-		o.excused += g.excused
+		o.uncharged += g.uncharged
 		o.leaked = o.leaked || g.leaked
-		s.warmUp = max(s.warmUp, g.warmUp)
+		s.slowestStartup = max(s.slowestStartup, g.startupTook)
 	}
-	o.took = time.Since(began) - o.excused
+	o.took = time.Since(began) - o.uncharged
 	return o, ctx.Err() // a property may have failed only because the context ended
 }
 
@@ -129,34 +129,29 @@ const forgivenStalls = 1
 
 // attempt runs a case, and runs it again if the subject stalls. A stall that does not
 // repeat is forgiven once.
-func (s *Session[C, E]) attempt(
-	ctx context.Context,
-	c C,
-	patience time.Duration,
-	mustFinish bool,
-) (*outcome[C, E], error) {
-	terms := func() terms {
-		t := s.terms(s.settings.Silence, patience)
-		t.quiet = s.subject.AsksNothing && !mustFinish
-		return t
+func (s *Session[C, E]) attempt(ctx context.Context, c C, limit time.Duration, small bool) (*outcome[C, E], error) {
+	runOnce := func() (*outcome[C, E], error) {
+		t := s.limits(s.settings.Silence, limit)
+		t.quiet = s.subject.AsksNothing && !small
+		return s.run(ctx, c, t)
 	}
 	began := time.Now()
-	first, err := s.run(ctx, c, terms())
+	first, err := runOnce()
 	if err != nil || !first.hung() || !s.hasStarted() {
 		return first, err
 	}
 	stalls := s.countStall(began)
-	second, err := s.run(ctx, c, terms())
+	second, err := runOnce()
 	if err != nil {
 		return nil, err
 	}
-	second.excused += first.excused
+	second.uncharged += first.uncharged
 	if second.hung() || stalls <= forgivenStalls {
 		return second, nil
 	}
 	first.unrepeated = true
-	first.verdicts[slices.Index(s.wanted, Terminates)] = fmt.Errorf(
-		"it stalls now and then: %d times, though not again on the same case. The last time, %w", stalls, first.cause)
+	const format = "it stalls now and then: %d times, though not again on the same case. The last time, %w"
+	first.verdicts[slices.Index(s.wanted, Terminates)] = fmt.Errorf(format, stalls, first.cause)
 	return first, nil
 }
 

@@ -18,11 +18,11 @@ const (
 )
 
 // A candidate is of no use if it is far slower than the best case. A silence that long
-// is taken for a hang, until the end result is confirmed on the usual terms.
+// is taken for a hang, until the end result is confirmed under the usual limits.
 const (
 	slowdown     = 20
-	hangSlowdown = 2 // since each step of shrinking a hang waits out its fuse
-	minFuse      = 250 * time.Millisecond
+	hangSlowdown = 2 // since each step of shrinking a hang waits that long
+	minTimeout   = 250 * time.Millisecond
 )
 
 // A shrunk case is run again this often, as far as time allows, to see that it repeats.
@@ -59,7 +59,7 @@ func (s *Session[C, E]) Shrink(ctx context.Context, f Failure[C, E], limit time.
 	for _, steps := range s.subject.Cases.Stages() {
 		sh.descend(ctx, steps)
 	}
-	if f.Name == Terminates { // what a run was told is all there is to show if it never ended
+	if f.Name == Terminates { // a run that never ended can show only the answers that it got
 		sh.prefer(ctx, s.subject.Cases.Pin(sh.best.c, sh.best.evidence))
 	}
 	sh.prefer(ctx, s.subject.Cases.Tidy(sh.best.c))
@@ -108,7 +108,7 @@ func (s *shrinker[C, E]) improve(ctx context.Context, step Step[C, E]) bool {
 			continue
 		}
 		s.tried[key] = true
-		if o := s.reproduce(ctx, c, s.shortTerms()); o != nil {
+		if o := s.reproduce(ctx, c, s.shortLimits()); o != nil {
 			s.best = o
 			s.cost = cost
 			return true
@@ -117,12 +117,12 @@ func (s *shrinker[C, E]) improve(ctx context.Context, step Step[C, E]) bool {
 	return false
 }
 
-func (s *shrinker[C, E]) shortTerms() terms {
-	fuse := max(slowdown*s.best.took, minFuse)
+func (s *shrinker[C, E]) shortLimits() limits {
+	timeout := max(slowdown*s.best.took, minTimeout)
 	if s.best.hung() {
-		fuse = max(hangSlowdown*s.best.took, minFuse)
+		timeout = max(hangSlowdown*s.best.took, minTimeout)
 	}
-	return s.terms(min(fuse, s.settings.Silence), fuse)
+	return s.limits(min(timeout, s.settings.Silence), timeout)
 }
 
 // prefer takes another form of the best case, whatever its cost, if that fails too.
@@ -131,13 +131,13 @@ func (s *shrinker[C, E]) prefer(ctx context.Context, c C) {
 	if cases.Key(c) == cases.Key(s.best.c) || !cases.Admits(c) {
 		return
 	}
-	if o := s.reproduce(ctx, c, s.shortTerms()); o != nil {
+	if o := s.reproduce(ctx, c, s.shortLimits()); o != nil {
 		s.best = o
 	}
 }
 
 // reproduce returns the outcome of a case if the property fails on it for the same cause.
-func (s *shrinker[C, E]) reproduce(ctx context.Context, c C, t terms) *outcome[C, E] {
+func (s *shrinker[C, E]) reproduce(ctx context.Context, c C, t limits) *outcome[C, E] {
 	cases := s.subject.Cases
 	s.calls++
 	profile := cases.Profile(c)
@@ -162,7 +162,7 @@ func (s *shrinker[C, E]) reproduce(ctx context.Context, c C, t terms) *outcome[C
 // original, and if that passes too the failure is not repeatable.
 func (s *shrinker[C, E]) confirm(ctx context.Context, original *outcome[C, E]) (o *outcome[C, E], repeatable bool) {
 	if original.hung() && s.best == original {
-		return original, true // it has stalled twice on the usual terms
+		return original, true // it has stalled twice under the usual limits
 	}
 	if again := s.repeat(ctx, s.best); again != nil {
 		return again, true
@@ -178,12 +178,13 @@ func (s *shrinker[C, E]) confirm(ctx context.Context, original *outcome[C, E]) (
 
 // repeat returns the last outcome of several replays of a case, if all of them fail.
 func (s *shrinker[C, E]) repeat(ctx context.Context, o *outcome[C, E]) *outcome[C, E] {
-	c, began := o.c, time.Now()
+	c := o.c
+	began := time.Now()
 	for range confirmations {
 		s.restart()
 		o = nil
 		for run := 0; run < s.runsPerReplay() && o == nil; run++ {
-			o = s.reproduce(ctx, c, s.terms(s.settings.Silence, maxPatience))
+			o = s.reproduce(ctx, c, s.limits(s.settings.Silence, maxCaseTime))
 		}
 		if o == nil || o.hung() || time.Since(began) > confirmTime {
 			break

@@ -14,23 +14,23 @@ var ErrTooLarge = errors.New("the case is large, and did not finish in its time"
 // Try runs one case for a runner other than [Session.Check]. The failure is nil if
 // the case passes.
 func (s *Session[C, E]) Try(ctx context.Context, c C) (*Failure[C, E], error) {
-	patience, _ := budget{}.patience(s.subject.Cases.Profile(c).Small)
-	return s.try(ctx, c, patience, "")
+	timeLimit, _ := budget{}.timeLimit(s.subject.Cases.Profile(c).Small)
+	return s.try(ctx, c, timeLimit, "")
 }
 
 // try returns the failure of the preferred property or else of any, or nil. A small case
 // that does not finish fails terminates.
-func (s *Session[C, E]) try(ctx context.Context, c C, patience time.Duration, preferred string) (*Failure[C, E], error) {
+func (s *Session[C, E]) try(ctx context.Context, c C, limit time.Duration, preferred string) (*Failure[C, E], error) {
 	small := s.subject.Cases.Profile(c).Small
-	o, err := s.attempt(ctx, c, patience, small)
+	o, err := s.attempt(ctx, c, limit, small)
 	if err != nil {
 		return nil, err
 	}
-	if o.how == outOfTime && s.failed(o) == nil {
+	if o.status == outOfTime && s.failed(o) == nil {
 		if !small {
 			return nil, ErrTooLarge
 		}
-		o.verdicts[slices.Index(s.wanted, Terminates)] = fmt.Errorf("it was still at work after %s", patience)
+		o.verdicts[slices.Index(s.wanted, Terminates)] = fmt.Errorf("it was still at work after %s", limit)
 	}
 	failed := s.failed(o)
 	if failed == nil {
@@ -60,7 +60,7 @@ func (s *Session[C, E]) Replay(ctx context.Context, c C, property string, flaky 
 	}
 	began := time.Now()
 	for runs := 1; ; runs++ {
-		f, err := s.try(ctx, c, maxPatience, property)
+		f, err := s.try(ctx, c, maxCaseTime, property)
 		if err != nil {
 			return nil, err
 		}

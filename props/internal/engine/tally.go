@@ -108,11 +108,8 @@ type QueryTally struct {
 // addQueries counts a case in the range that ends at the next power of two.
 func (t *Tally) addQueries(size int, c Counts) {
 	maxSize := 1 << bits.Len(uint(max(size, 1)-1))
-	i, found := slices.BinarySearchFunc(
-		t.Queries,
-		maxSize,
-		func(q QueryTally, size int) int { return q.MaxSize - size },
-	)
+	compare := func(q QueryTally, size int) int { return cmp.Compare(q.MaxSize, size) }
+	i, found := slices.BinarySearchFunc(t.Queries, maxSize, compare)
 	if !found {
 		t.Queries = slices.Insert(t.Queries, i, QueryTally{MinSize: maxSize/2 + 1, MaxSize: maxSize})
 	}
@@ -171,7 +168,7 @@ func (k *check[C, E]) addToTally(r *result[C, E]) {
 			t.Properties[i].Failed++
 		}
 	}
-	switch r.how {
+	switch r.status {
 	case finished:
 		t.finished++
 		t.Coverage.add(r.profile, r.shape, r.record)

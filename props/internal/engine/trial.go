@@ -5,17 +5,17 @@ import (
 	"time"
 )
 
-// terms are the limits of time on which a case runs.
-type terms struct {
+// limits are those on the time and the work of one case.
+type limits struct {
 	// silence is how long the subject may go without a new question.
 	silence time.Duration
 	// startup takes its place while the subject is starting.
 	startup  time.Duration
 	starting bool
-	// patience is how long the case may take. The subject is stopped at its first
+	// timeLimit is how long the case may take. The subject is stopped at its first
 	// question after that, so that a hang is still seen as one.
-	patience time.Duration
-	// quiet says that silence is no fault: the subject is stopped when patience ends.
+	timeLimit time.Duration
+	// quiet says that silence is no fault: the subject is stopped at the time limit.
 	quiet bool
 	// allowance multiplies the bounds on work.
 	allowance float64
@@ -23,27 +23,28 @@ type terms struct {
 
 // An ending is how a run of the subject ended.
 type ending struct {
-	how manner
+	status status
 	// property names the property of conduct that failed, if one did.
 	property string
 	cause    error
 }
 
-type manner uint8
+// A status says whether a run has ended, and why.
+type status uint8
 
 const (
-	running   manner = iota
+	running   status = iota
 	finished         // the subject returned without an error
 	breached         // it failed a property of conduct
 	stalled          // it was silent for too long
 	unstarted        // it was silent for too long from its start
 	abandoned        // another property had failed so plainly that the rest was not run
-	outOfTime        // it was still at work when patience ended
+	outOfTime        // it was still at work at the time limit
 )
 
 // A Trial is one case being run. Most run the subject once, and so have one guard.
 type Trial struct {
-	terms
+	limits
 	wanted []string
 	guards []*Guard
 }
@@ -55,7 +56,7 @@ func (t *Trial) Wants(property string) bool {
 
 // Guard returns the guard for one run of the subject.
 func (t *Trial) Guard() *Guard {
-	g := &Guard{terms: t.terms, asked: map[uint64]struct{}{}, wake: make(chan struct{}, 1)}
+	g := &Guard{limits: t.limits, asked: map[uint64]struct{}{}, wake: make(chan struct{}, 1)}
 	t.guards = append(t.guards, g)
 	t.starting = false
 	return g
@@ -65,12 +66,12 @@ func (t *Trial) Guard() *Guard {
 // Anything else that goes wrong in a later run is for a property to judge.
 func (t *Trial) end() ending {
 	for i, g := range t.guards {
-		byClock := g.how == stalled || g.how == unstarted || g.how == outOfTime
-		if byClock || i == 0 && g.how != finished {
+		byClock := g.status == stalled || g.status == unstarted || g.status == outOfTime
+		if byClock || i == 0 && g.status != finished {
 			return g.ending
 		}
 	}
-	return ending{how: finished}
+	return ending{status: finished}
 }
 
 // A Record is what the guard of a case's first run kept for the report.

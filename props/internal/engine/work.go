@@ -38,7 +38,7 @@ type work struct {
 	distinct int // the different questions
 	symbols  int // in those
 	repeats  int // questions in a row that were not new
-	news     int // different questions, and equivalence queries
+	novel    int // different questions, and equivalence queries
 	digest   uint64
 	// window is a hash of the last 64 repeats, and mark an earlier window. If the two
 	// have met, the repeats are cyclic.
@@ -96,7 +96,7 @@ func (g *Guard) Count(hash uint64, length int) (isNew bool, err error) {
 	g.distinct++
 	g.symbols += length
 	g.repeats = 0
-	g.news++
+	g.novel++
 	if g.distinct%boundInterval != 0 {
 		return true, nil
 	}
@@ -114,7 +114,8 @@ func (g *Guard) excess(share float64) error {
 	if g.Bound == nil || distinct < scale*freeQuestions && symbols < scale*freeSymbols {
 		return nil
 	}
-	switch bound := g.Bound(); {
+	bound := g.Bound()
+	switch {
 	case distinct > scale*(freeQuestions+bound.Questions):
 		const format = "it never stops asking: %d different words are far more than a target of this size needs"
 		return fmt.Errorf(format+raiseWork, g.distinct)
@@ -131,7 +132,7 @@ func (g *Guard) CountRound(counterexample []int) {
 	g.record.Rounds++
 	g.record.Longest = max(g.record.Longest, len(counterexample))
 	g.repeats = 0
-	g.news++
+	g.novel++
 }
 
 // Repeats returns an error unless g's run ended as the first did, and asked the same
@@ -140,7 +141,7 @@ func (g *Guard) Repeats(first *Guard) error {
 	switch {
 	case g.cause != nil:
 		return fmt.Errorf("a second run of the same case went wrong: %w", g.cause)
-	case g.how != first.how || g.digest != first.digest:
+	case g.status != first.status || g.digest != first.digest:
 		return errors.New("a second run of the same case asked other questions, or in another order")
 	}
 	return nil

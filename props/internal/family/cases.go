@@ -54,11 +54,11 @@ func (s *Cases[C, E]) example(
 			err = fmt.Errorf("a generator failed: %v", value)
 		}
 	}()
-	// The seed is cut to 31 bits, which an int holds everywhere.
+	const dropped = 64 - 31 // an int holds 31 bits everywhere
 	rapid.Custom(func(t *rapid.T) bool {
 		c, shape, err = s.draw(t, p, slot)
 		return rapid.Bool().Draw(t, "drawn") // an error may come before any other draw
-	}).Example(int(seed >> 33))
+	}).Example(int(seed >> dropped))
 	return c, shape, err
 }
 
@@ -92,13 +92,15 @@ func (s *Cases[C, E]) Refuses(c C) error {
 
 // Admits also keeps the shrinker to the alphabets and the conditioning that the population has.
 func (s *Cases[C, E]) Admits(c C) bool {
-	p, target := s.family.Population, c.Automata()[0]
+	p := s.family.Population
+	target := c.Automata()[0]
 	return target.Alphabet().Len() >= max(p.MinSymbols, 1) && s.Refuses(c) == nil && p.MayShrinkTo(target)
 }
 
 // Profile describes a case by its target.
 func (*Cases[C, E]) Profile(c C) engine.Profile {
-	all, rest := c.Automata(), c.Rest()
+	all := c.Automata()
+	rest := c.Rest()
 	profile := engine.Profile{
 		Size:    all[0].Size(),
 		Symbols: all[0].Alphabet().Len(),

@@ -69,8 +69,8 @@ type Family[C Case[C], E any] struct {
 
 	// Plainer shrinks the rest of a case from the start, and Polish once the automata are small.
 	Plainer, Polish []engine.Step[C, E]
-	// Trades, if not nil, returns versions of a case whose rest is less plain, and may make
-	// up for smaller automata.
+	// Trades, if not nil, returns versions of a case that may still fail with smaller automata,
+	// because the rest is harder: a teacher with longer counterexamples, for example.
 	Trades func(C, E) []C
 	// Pin, if not nil, returns the case with all that its run was told written into it.
 	Pin func(C, E) C
@@ -83,20 +83,12 @@ func Step[C, E any](candidates func(C) iter.Seq[C]) engine.Step[C, E] {
 	return func(_ context.Context, c C, _ E) iter.Seq[C] { return candidates(c) }
 }
 
-// seedBits is enough for the teachers of one run to differ, and leaves a fuzzer few
-// bytes to waste.
-const seedBits = 20
-
 // Describe says what a case is, in a line.
 func Describe[C Case[C]](c C) string {
 	target := c.Automata()[0]
 	alphabet := target.Alphabet()
-	text := fmt.Sprintf(
-		"%s of size %d over %s",
-		target.Kind(),
-		target.Size(),
-		alphabet.Format(model.UpTo(alphabet.Len())),
-	)
+	symbols := alphabet.Format(model.UpTo(alphabet.Len()))
+	text := fmt.Sprintf("%s of size %d over %s", target.Kind(), target.Size(), symbols)
 	if field := population.FieldOf(target); field != "" {
 		text += " in " + field
 	}
@@ -105,6 +97,10 @@ func Describe[C Case[C]](c C) string {
 	}
 	return text
 }
+
+// seedBits is enough for the teachers of one run to differ, and leaves a fuzzer few
+// bytes to waste.
+const seedBits = 20
 
 // DrawSeed draws the seed of a case.
 func DrawSeed(t *rapid.T) uint64 { return gen.Seeds(seedBits).Draw(t, "seed") }

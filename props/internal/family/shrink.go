@@ -114,7 +114,8 @@ func (s *Cases[C, E]) redraw(count int) engine.Step[C, E] {
 // drawSmaller leaves some cases as they are drawn. The others get the rest of the failing
 // case, such as its teacher, or that of one of its trades.
 func (s *Cases[C, E]) drawSmaller(failing C, evidence E, count int) []C {
-	p, target := s.family.Population, failing.Automata()[0]
+	p := s.family.Population
+	target := failing.Automata()[0]
 	fresh := []C{}
 	if len(p.Given) > 0 || target.Size() < 2 {
 		return fresh
@@ -127,7 +128,7 @@ func (s *Cases[C, E]) drawSmaller(failing C, evidence E, count int) []C {
 			p.Fields = []field.Field{w.Field()}
 		}
 	}
-	donors := append(s.trades(failing, evidence), failing)
+	templates := append(s.trades(failing, evidence), failing)
 	tiers := []population.Tier{population.Tiny, population.Small, population.Small}
 	for i := range count {
 		round := i / len(tiers)
@@ -136,8 +137,8 @@ func (s *Cases[C, E]) drawSmaller(failing C, evidence E, count int) []C {
 		if err != nil {
 			break
 		}
-		if donor := round % (len(donors) + 1); donor < len(donors) {
-			c = donors[donor].Edited(smaller.Edit{Automata: c.Automata()})
+		if template := round % (len(templates) + 1); template < len(templates) {
+			c = templates[template].Edited(smaller.Edit{Automata: c.Automata()})
 		}
 		fresh = append(fresh, c)
 	}

@@ -109,26 +109,26 @@ func (t Target) Check() error {
 	return fmt.Errorf(format, t.Reference[0], min(t.Reference[0], t.Reference.Least()))
 }
 
-// The reference block of a tame target has its singular values in this range. At rank 2 the
+// The reference block of a well-conditioned target has its singular values in this range. At rank 2 the
 // second may be faint, since there a block has no smaller one that is a product of faint ones.
 const (
-	maxTame   = 32
-	minTame   = 1.0 / 16
-	minFaint  = 1e-5
-	faintRank = 2
+	maxSingularValue = 32
+	minSingularValue = 1.0 / 16
+	minFaint         = 1e-5
+	faintRank        = 2
 )
 
-// IsTame reports whether the target is as well conditioned as generated ones are.
-func (t Target) IsTame() bool {
+// IsWellConditioned reports whether the target is as well conditioned as generated ones are.
+func (t Target) IsWellConditioned() bool {
 	s := t.Reference
 	if s.Rank() == 0 {
 		return t.Check() == nil
 	}
-	least := minTame
+	least := minSingularValue
 	if s.Rank() == faintRank {
 		least = minFaint
 	}
-	return minTame <= s[0] && s[0] <= maxTame && s.Least() >= least
+	return minSingularValue <= s[0] && s[0] <= maxSingularValue && s.Least() >= least
 }
 
 // How long a teacher may make its counterexamples. Weights that are not all 0 or ±1 make the

@@ -101,7 +101,8 @@ func (f Function) Reaches(prefix automata.Word) bool {
 
 // Block returns the entries of the Hankel matrix in these rows and columns, by their indices.
 func (f Function) Block(rows, columns []automata.Word) func(i, j int) float64 {
-	forward, backward := make([]vector, len(rows)), make([]vector, len(columns))
+	forward := make([]vector, len(rows))
+	backward := make([]vector, len(columns))
 	for i, prefix := range rows {
 		forward[i] = f.forward(prefix)
 	}

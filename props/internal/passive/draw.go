@@ -33,7 +33,8 @@ const (
 // complete draws the sample of a case.
 func complete(t *rapid.T, _ population.Population, d population.Draft) Case {
 	target := d.Target.(*automata.Machine)
-	shape, size := gen.SampleShapes().Draw(t, "shape"), drawSize(t, target, d.Tier)
+	shape := gen.SampleShapes().Draw(t, "shape")
+	size := drawSize(t, target, d.Tier)
 	switch {
 	case d.Tier.IsBoundary():
 		shape, size = pastBoundary(d.Slot, size)

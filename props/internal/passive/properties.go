@@ -33,9 +33,11 @@ func (r Run) got(i int) (value automata.Value, isWrong bool) {
 
 func checkAgreement(r Run) error {
 	for i, w := range r.Sample.Words {
-		switch value, isWrong := r.got(i); {
+		value, isWrong := r.got(i)
+		switch {
 		case !value.Defined():
-			return report.OnWord(errors.New("the result lacks a transition that a word of its sample takes"), w, r.Result)
+			err := errors.New("the result lacks a transition that a word of its sample takes")
+			return report.OnWord(err, w, r.Result)
 		case isWrong:
 			return report.OnWord(errors.New("the result contradicts its sample"), w, r.Result)
 		}

@@ -84,7 +84,7 @@ func run(ctx context.Context, c Case, t *engine.Trial, learn, repeat learners.Pa
 	}
 	guard := t.Guard()
 	transcribe(guard, r.Sample)
-	first, err := call(ctx, guard, learn, target, c.Words)
+	first, err := try(ctx, guard, learn, target, c.Words)
 	r.Result = first.result
 	if err != nil || !guard.Finished() {
 		return r, err
@@ -104,7 +104,7 @@ func run(ctx context.Context, c Case, t *engine.Trial, learn, repeat learners.Pa
 		if v.property == engine.Repeatable {
 			learner = repeat
 		}
-		r.reruns[v.property], err = call(ctx, t.Guard(), learner, target, words)
+		r.reruns[v.property], err = try(ctx, t.Guard(), learner, target, words)
 		if err != nil {
 			return r, err
 		}
@@ -112,8 +112,8 @@ func run(ctx context.Context, c Case, t *engine.Trial, learn, repeat learners.Pa
 	return r, nil
 }
 
-// call gives the learner a sample of its own, which it may change.
-func call(
+// try gives the learner a sample of its own, which it may change.
+func try(
 	ctx context.Context, g *engine.Guard, learn learners.PassiveLearner,
 	target *automata.Machine, words []automata.Word,
 ) (attempt, error) {
@@ -127,7 +127,7 @@ func call(
 	return a, err
 }
 
-// transcribe keeps the sample as the conversation of the case.
+// transcribe keeps the sample as the transcript of the case.
 func transcribe(g *engine.Guard, sample learners.Sample) {
 	g.Record(func() {
 		for i, w := range sample.Words {

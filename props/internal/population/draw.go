@@ -153,6 +153,19 @@ func oneIn(t *rapid.T, n int) bool {
 	return gen.Among(chances...).Draw(t, "chance")
 }
 
+// One draw in so many gets each of these. They are common enough to come early in every run, and
+// leave most cases plain.
+const (
+	shapedAmongRandom = 3 // a shape other than uniform, for a learner of random DFAs
+	anyShapeIfNarrow  = 4
+	partialMachines   = 4
+	awkwardNames      = 5
+	joinableOutputs   = 4 // among the targets without awkward names
+)
+
+// maxCostlySymbols is the alphabet of the tiers whose states or counterexamples are already costly.
+const maxCostlySymbols = 3
+
 // wideTransitions is about the most that a case with a wide alphabet has.
 const wideTransitions = 200
 
@@ -165,11 +178,11 @@ func (p Population) drawSize(t *rapid.T, slot Slot, isRational bool) gen.Size {
 	symbols := gen.Among(1, 2, 2, 2, 2, 3, 3, 4, 5).Draw(t, "symbols")
 	switch {
 	case slot.Tier == Huge || slot.Tier == Lengthy:
-		symbols = min(symbols, 3)
+		symbols = min(symbols, maxCostlySymbols)
 	case slot.Tier == Narrow:
 		symbols = 1
 	case slot.Tier == Modest:
-		symbols = min(max(symbols, 2), 3)
+		symbols = min(max(symbols, 2), maxCostlySymbols)
 	case slot.Tier == Wide:
 		symbols = gen.Among(6, 7, 8, 9, 10, 11, 12, 17, 20, 26, 27, 33, 40, 53, 65, 70).Draw(t, "symbols")
 		states.high = min(states.high, 2+wideTransitions/symbols)
@@ -183,11 +196,11 @@ func (p Population) drawSize(t *rapid.T, slot Slot, isRational bool) gen.Size {
 }
 
 func (p Population) drawMachine(t *rapid.T, slot Slot, size gen.Size) (m *automata.Machine, name string) {
-	if p.RandomDFAs && slot.Tier >= Large && !oneIn(t, 3) {
+	if p.RandomDFAs && slot.Tier >= Large && !oneIn(t, shapedAmongRandom) {
 		return gen.Uniform(slot.Kind, size).Draw(t, "target"), "uniform"
 	}
 	shape := gen.MachineShapes().Draw(t, "shape")
-	if slot.Tier == Narrow && !oneIn(t, 4) { // with one symbol, most shapes collapse to a few states
+	if slot.Tier == Narrow && !oneIn(t, anyShapeIfNarrow) { // with one symbol, most shapes collapse to a few states
 		shape = gen.Among(
 			gen.MachineShape{Name: "connected", Machines: gen.Connected},
 			gen.MachineShape{Name: "counter", Machines: gen.Counters},
@@ -196,18 +209,17 @@ func (p Population) drawMachine(t *rapid.T, slot Slot, size gen.Size) (m *automa
 	m = shape.Machines(slot.Kind, size).Draw(t, "target")
 	spare := min(size.MaxStates-m.Size(), m.Size())
 	m = gen.Disguised(m, spare).Draw(t, "disguised")
-	if p.Partial && oneIn(t, 4) {
+	if p.Partial && oneIn(t, partialMachines) {
 		return gen.Partial(m).Draw(t, "partial"), "partial"
 	}
 	return m, shape.Name
 }
 
-// name gives one target in five awkward names, and a quarter of the others outputs that
-// run together.
+// name gives some targets awkward names, and some of the others outputs that run together.
 func (p Population) name(t *rapid.T, a automata.Automaton) automata.Automaton {
 	hasOutputs := a.Kind() == automata.Moore || a.Kind() == automata.Mealy
-	if !oneIn(t, 5) {
-		if hasOutputs && oneIn(t, 4) {
+	if !oneIn(t, awkwardNames) {
+		if hasOutputs && oneIn(t, joinableOutputs) {
 			return gen.WithOutputs(a, gen.RunTogetherNames()).Draw(t, "renamed")
 		}
 		return a

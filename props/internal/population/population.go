@@ -41,7 +41,7 @@ type Limits struct {
 	MaxStates, MaxDimension int
 	// MinSymbols and MaxSymbols bound their alphabets.
 	MinSymbols, MaxSymbols int
-	// MaxTransitions bounds states × symbols of a given target. A subject sits out a
+	// MaxTransitions bounds states × symbols of a given target. A subject skips a
 	// larger one, and the report says so.
 	MaxTransitions int
 }
@@ -182,7 +182,7 @@ func (p Population) servesAsWeighted(a automata.Automaton) bool {
 		slices.Contains(p.Kinds, automata.Multiplicity) && p.Reals != Probabilistic
 }
 
-// ErrTooLarge is wrapped by the error for a given target that a subject sits out.
+// ErrTooLarge is wrapped by the error for a given target that a subject skips.
 var ErrTooLarge = errors.New("the target is too large to check this subject on")
 
 // maxAsWeighted limits the transitions of a DFA that serves over any field. Over Q a

@@ -103,7 +103,7 @@ func (p Population) refusesReal(a *automata.Real) error {
 func (p Population) MayShrinkTo(a automata.Automaton) bool {
 	target, isReal := a.(*automata.Real)
 	isGenerated := len(p.Given) == 0 && p.Custom == nil
-	return !isReal || p.Reals != WellConditioned || !isGenerated || numeric.TargetOf(target).IsTame()
+	return !isReal || p.Reals != WellConditioned || !isGenerated || numeric.TargetOf(target).IsWellConditioned()
 }
 
 // FieldOf names the field of a multiplicity automaton, and returns "" for a machine.

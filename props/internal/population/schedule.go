@@ -28,18 +28,25 @@ const (
 	PastLength
 )
 
+// Real faults have mostly shown on 5 to 15 states, so those get the most time.
+const (
+	modestShare = 0.4
+	mediumShare = 0.15
+	otherShare  = 0.05
+)
+
 // Share returns the part of a slow subject's time that t may have, or zero if its cases cost
-// little for any subject. Real faults have mostly shown on 5 to 15 states, so those get the most.
+// little for any subject.
 func (t Tier) Share() float64 {
 	switch {
 	case t <= Narrow:
 		return 0
 	case t == Modest:
-		return 0.4
+		return modestShare
 	case t == Medium:
-		return 0.15
+		return mediumShare
 	}
-	return 0.05
+	return otherShare
 }
 
 // IsBoundary reports whether t is that of boundary cases.
@@ -74,14 +81,14 @@ type Slot struct {
 	Variant  Variant
 }
 
-// dear stands in a round for one of the [dearTiers].
-const dear = Huge
+// costly stands in a round for one of the [costlyTiers].
+const costly = Huge
 
 // The schedule repeats a round of cases. Tiny targets show the plainest faults at once, but
 // few of them need a counterexample, so after the opening modest ones take their place.
 var (
-	openingRound = [...]Tier{Tiny, Tiny, Small, Small, dear, Tiny, Small, Narrow, Modest, dear}
-	laterRound   = [...]Tier{Tiny, Modest, Small, Modest, dear, Modest, Small, Narrow, Modest, dear}
+	openingRound = [...]Tier{Tiny, Tiny, Small, Small, costly, Tiny, Small, Narrow, Modest, costly}
+	laterRound   = [...]Tier{Tiny, Modest, Small, Modest, costly, Modest, Small, Narrow, Modest, costly}
 )
 
 const (
@@ -89,9 +96,9 @@ const (
 	openingRounds = 30
 )
 
-// dearTiers says from which dear case on, and in which of every so many, each tier has its
+// costlyTiers says from which costly case on, and in which of every so many, each tier has its
 // turn. The first that applies wins.
-var dearTiers = [...]struct {
+var costlyTiers = [...]struct {
 	tier               Tier
 	from, every, phase int
 }{
@@ -107,7 +114,8 @@ func (p Population) Slot(i int) Slot {
 	if len(p.Given) > 0 {
 		return Slot{Tier: Small, Index: i % len(p.Given)}
 	}
-	kind, position := p.Kinds[i%len(p.Kinds)], i/len(p.Kinds)
+	kind := p.Kinds[i%len(p.Kinds)]
+	position := i / len(p.Kinds)
 	if since := position - firstBoundary; since >= 0 && p.Custom == nil {
 		done := (since + boundaryInterval - 1) / boundaryInterval
 		if since%boundaryInterval == 0 && done < boundaryCases {
@@ -124,8 +132,8 @@ func (p Population) roundSlot(kind automata.Kind, position int) Slot {
 	switch {
 	case tier == Tiny:
 		return Slot{Kind: kind, Tier: Tiny, Index: countBefore(Tiny, position)}
-	case tier == dear:
-		tier = dearTier(countBefore(dear, position))
+	case tier == costly:
+		tier = costlyTier(countBefore(costly, position))
 	case tier == Narrow && p.MinSymbols > 1:
 		tier = Small
 	}
@@ -155,8 +163,8 @@ func countBefore(tier Tier, position int) int {
 		count(roundAt(round)[:position%roundLength])
 }
 
-func dearTier(turn int) Tier {
-	for _, d := range dearTiers {
+func costlyTier(turn int) Tier {
+	for _, d := range costlyTiers {
 		if turn >= d.from && turn%d.every == d.phase {
 			return d.tier
 		}

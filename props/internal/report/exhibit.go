@@ -39,7 +39,6 @@ func OnWord(err error, w automata.Word, other automata.Automaton) error {
 
 // MismatchOf returns the mismatch in err, or one whose word is nil.
 func MismatchOf(err error) Mismatch {
-	var m Mismatch
-	errors.As(err, &m)
+	m, _ := errors.AsType[Mismatch](err)
 	return m
 }

@@ -39,7 +39,7 @@ func quoteForCmd(word string) string {
 	escaped := innerQuote.ReplaceAllString(word, `$1$1\"`)
 	escaped = finalBackslashes.ReplaceAllString(escaped, `$0$0`)
 	quoted := `"` + escaped + `"`
-	// Between quotes, cmd.exe heeds only variables and the next quote.
+	// Between quotes, cmd.exe isRightOn only variables and the next quote.
 	if strings.ContainsAny(word, `"%`) {
 		return escapeForCmd(quoted)
 	}

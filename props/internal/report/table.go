@@ -38,16 +38,8 @@ func Queries(tallies []engine.Tally) string {
 					sizes = fmt.Sprint(q.MaxSize)
 				}
 				mean := func(total int) float64 { return float64(total) / float64(q.Cases) }
-				fmt.Fprintf(
-					w,
-					"%s\t%s\t%d\t%.1f\t%.1f\t%.1f\n",
-					t.Name,
-					sizes,
-					q.Cases,
-					mean(q.Queries),
-					mean(q.Symbols),
-					mean(q.Rounds),
-				)
+				const format = "%s\t%s\t%d\t%.1f\t%.1f\t%.1f\n"
+				fmt.Fprintf(w, format, t.Name, sizes, q.Cases, mean(q.Queries), mean(q.Symbols), mean(q.Rounds))
 			}
 		}
 	})
@@ -92,16 +84,7 @@ func Finished(t engine.Tally, verbose bool) string {
 		text += fmt.Sprintf(", counterexamples of %d", c.MaxCounterexample)
 	}
 	if verbose && len(c.Shapes) > 0 {
-		text += "; " + Count(len(c.Shapes), "shape")
-		if len(c.Fields) > 0 {
-			text += ", " + Count(len(c.Fields), "field")
-		}
-		if len(c.Samples) > 0 {
-			text += "; samples: " + strings.Join(slices.Sorted(maps.Keys(c.Samples)), ", ")
-		}
-		if len(c.Teachers) > 0 {
-			text += "; " + strings.Join(slices.Sorted(maps.Keys(c.Teachers)), ", ")
-		}
+		text += "; " + variety(c)
 	}
 	if t.Inconclusive > 0 {
 		text += "; " + Count(t.Inconclusive, "slow case") + " stopped"
@@ -117,6 +100,21 @@ func Finished(t engine.Tally, verbose bool) string {
 	}
 	if len(unmet) > 0 {
 		text += "; not applicable: " + strings.Join(unmet, ", ")
+	}
+	return text
+}
+
+// variety says what sorts of case finished.
+func variety(c engine.Coverage) string {
+	text := Count(len(c.Shapes), "shape")
+	if len(c.Fields) > 0 {
+		text += ", " + Count(len(c.Fields), "field")
+	}
+	if len(c.Samples) > 0 {
+		text += "; samples: " + strings.Join(slices.Sorted(maps.Keys(c.Samples)), ", ")
+	}
+	if len(c.Teachers) > 0 {
+		text += "; " + strings.Join(slices.Sorted(maps.Keys(c.Teachers)), ", ")
 	}
 	return text
 }

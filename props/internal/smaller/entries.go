@@ -3,6 +3,7 @@ package smaller
 import (
 	"context"
 	"iter"
+	"math"
 	"math/big"
 	"strconv"
 
@@ -94,7 +95,7 @@ func CostOf(all []automata.Automaton) Cost {
 	for _, a := range all {
 		m := model.Of(a)
 		cost.States += len(m.States)
-		cost.Field = int(min(m.Field.Characteristic(), 1<<31-1))
+		cost.Field = int(min(m.Field.Characteristic(), math.MaxInt32))
 		if cost.Field == 0 {
 			cost.Field = rationalRank
 		}

@@ -73,16 +73,16 @@ func (o *guarded) transcribe(y automata.Word, row []float64) {
 	})
 }
 
-// generosity is how many times the work of the paper's learner any learner may do.
-const generosity = 100
+// workFactor is how many times the work of the paper's learner any learner may do.
+const workFactor = 100
 
 // bound allows for the paper's suffixes and their extensions, asked of each state apart.
 func (o *guarded) bound() engine.Bound {
 	n, s := len(o.problem.States), o.problem.Alphabet.Len()
 	length := float64(sq.Depth(n, s) + 1)
 	return engine.Bound{
-		Questions:  generosity * float64(n) * length * math.Pow(float64(s), length),
-		MeanLength: generosity * length,
+		Questions:  workFactor * float64(n) * length * math.Pow(float64(s), length),
+		MeanLength: workFactor * length,
 	}
 }
 

@@ -18,10 +18,7 @@ func properties() []engine.Property[Run] {
 	add(checkResult, engine.Claim{Name: engine.RightResult})
 	add(checkExactRecovery, engine.Claim{Name: "exact-recovery", Level: waivable})
 	add(checkErrorBound, engine.Claim{Name: ErrorBound, Level: waivable, Optional: true, Explains: true})
-	add(
-		func(r Run) error { return r.second.Repeats(r.guard) },
-		engine.Claim{Name: engine.Repeatable, Level: engine.OnRequest},
-	)
+	add(checkRepeatable, engine.Claim{Name: engine.Repeatable, Level: engine.OnRequest})
 	return all
 }
 
@@ -61,10 +58,8 @@ func checkErrorBound(r Run) error {
 		if !r.Solvable() {
 			return engine.ErrOutside
 		}
-		return fmt.Errorf(
-			"%w: its result has no fit. Set Recovery.Fit, or add \"fit\" to the result message",
-			engine.ErrNotShown,
-		)
+		const format = `%w: its result has no fit. Set Recovery.Fit, or add "fit" to the result message`
+		return fmt.Errorf(format, engine.ErrNotShown)
 	}
 	applies, err := r.truth.CheckFit(r.Context(), r.simulated, r.Result.Fit)
 	if err == nil && !applies {
@@ -72,3 +67,5 @@ func checkErrorBound(r Run) error {
 	}
 	return err
 }
+
+func checkRepeatable(r Run) error { return r.second.Repeats(r.guard) }

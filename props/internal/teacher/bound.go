@@ -9,8 +9,8 @@ import (
 	"github.com/nerode/nerode/props/internal/report"
 )
 
-// generosity is how many times the work of a plain, wasteful learner any learner may do.
-const generosity = 100
+// workFactor is how many times the work of a plain, wasteful learner any learner may do.
+const workFactor = 100
 
 // ownExtraStates is how far a learner's own conformance test may look past its
 // hypothesis, whatever bound it is told.
@@ -27,8 +27,8 @@ func (r *Recorder) bound() engine.Bound {
 		tests += size * size * middle * math.Pow(s, middle)
 	}
 	return engine.Bound{
-		Questions:  generosity * (side*side + tests),
-		MeanLength: generosity * (n + float64(r.Longest+ownExtraStates)),
+		Questions:  workFactor * (side*side + tests),
+		MeanLength: workFactor * (n + float64(r.Longest+ownExtraStates)),
 	}
 }
 
@@ -36,9 +36,9 @@ func (r *Recorder) bound() engine.Bound {
 // before it gets that right. It may have five times the first, and this many more.
 // Over R it has fewer to spare, since each may add to a matrix whose SVD takes cubic time.
 const (
-	unheededPerState = 5
-	freeUnheeded     = 50
-	freeUnheededReal = 5
+	uncorrectedPerState = 5
+	freeUncorrected     = 50
+	freeUncorrectedReal = 5
 )
 
 // checkProgress returns an error if the rounds lead nowhere.
@@ -46,30 +46,28 @@ func (r *Recorder) checkProgress(hypothesis automata.Automaton) error {
 	if len(r.Rounds) == 0 {
 		return nil
 	}
-	r.unheeded++
+	r.uncorrected++
 	last := r.Rounds[len(r.Rounds)-1].Counterexample
-	if last != nil && r.heeds(hypothesis, last) {
-		r.unheeded = 0
+	if last != nil && r.isRightOn(hypothesis, last) {
+		r.uncorrected = 0
 	}
 	n, s := r.problem.MaxStates, r.problem.Alphabet.Len()
-	free := freeUnheeded
+	free := freeUncorrected
 	if r.problem.Real {
-		free = freeUnheededReal
+		free = freeUncorrectedReal
 	}
 	switch {
-	case r.unheeded > unheededPerState*n+free+r.Longest:
+	case r.uncorrected > uncorrectedPerState*n+free+r.Longest:
 		const format = "it learns nothing from counterexamples: " +
 			"%d times in a row, its next hypothesis was still wrong on the last one"
-		err := fmt.Errorf(format, r.unheeded)
+		err := fmt.Errorf(format, r.uncorrected)
 		if last == nil {
 			return err
 		}
 		return report.OnWord(err, last.Word, hypothesis)
-	case len(r.Rounds) > generosity*(n+1)*(n+1)*(s+1):
-		return fmt.Errorf(
-			"it never stops proposing: %d hypotheses are far more than a target of this size needs",
-			len(r.Rounds),
-		)
+	case len(r.Rounds) > workFactor*(n+1)*(n+1)*(s+1):
+		const format = "it never stops proposing: %d hypotheses are far more than a target of this size needs"
+		return fmt.Errorf(format, len(r.Rounds))
 	}
 	return nil
 }

@@ -57,7 +57,8 @@ func (t realTeacher) Membership(_ context.Context, b learners.Batch) ([]automata
 
 // Equivalence takes a hypothesis that fits the target.
 func (t realTeacher) Equivalence(ctx context.Context, hypothesis automata.Automaton) (*learners.Counterexample, error) {
-	h, tolerance := hypothesis.(*automata.Real), t.target.Tolerance()
+	h := hypothesis.(*automata.Real)
+	tolerance := t.target.Tolerance()
 	worst := t.target.Worst(h)
 	if worst.Size <= tolerance {
 		return nil, nil
@@ -75,8 +76,8 @@ func (t realTeacher) gap(h *automata.Real, w automata.Word) float64 {
 	return t.target.Gap(t.target.At(w), numeric.FunctionOf(h).At(w))
 }
 
-// heeds reports whether a hypothesis is right on a counterexample.
-func (r *Recorder) heeds(hypothesis automata.Automaton, c *learners.Counterexample) bool {
+// isRightOn reports whether a hypothesis is right on a counterexample.
+func (r *Recorder) isRightOn(hypothesis automata.Automaton, c *learners.Counterexample) bool {
 	if t, isReal := r.simulated.(realTeacher); isReal {
 		return t.gap(hypothesis.(*automata.Real), c.Word) <= r.problem.Tolerance
 	}

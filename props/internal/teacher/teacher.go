@@ -26,17 +26,17 @@ type Recorder struct {
 	Queries, Words, Repeats int
 	// Longest is the length of the longest counterexample.
 	Longest int
-	// Hopeless, if not nil, reports that the rounds so far, with a new hypothesis, fail a
+	// ShouldAbandon, if not nil, reports that the rounds so far, with a new hypothesis, fail a
 	// property so plainly that more would only take time.
-	Hopeless func(automata.Automaton) bool
+	ShouldAbandon func(automata.Automaton) bool
 
-	guard     *engine.Guard
-	target    automata.Automaton
-	simulated learners.Teacher
-	problem   learners.Problem
-	lastWord  uint64 // the hash of the last word, which steps continue
-	symbols   int    // in all the counterexamples
-	unheeded  int    // hypotheses in a row that were wrong on the counterexample before
+	guard       *engine.Guard
+	target      automata.Automaton
+	simulated   learners.Teacher
+	problem     learners.Problem
+	lastWord    uint64 // the hash of the last word, which steps continue
+	symbols     int    // in all the counterexamples
+	uncorrected int    // hypotheses in a row that were wrong on the counterexample before
 }
 
 // New returns the teacher of a target whose minimal size is at most maxStates.
@@ -166,7 +166,7 @@ func (r *Recorder) Equivalence(ctx context.Context, hypothesis automata.Automato
 			return err
 		}
 		r.addRound(hypothesis, found)
-		if r.Hopeless != nil && r.Hopeless(hypothesis) {
+		if r.ShouldAbandon != nil && r.ShouldAbandon(hypothesis) {
 			return r.guard.Abandon()
 		}
 		return nil

@@ -37,7 +37,7 @@ func (t *Truth) CheckFit(
 	if err := t.WellFormed(fit); err != nil {
 		return true, err
 	}
-	if t.excuse(fit) != "" { // which spares the SVD
+	if t.whyOutside(fit) != "" { // which spares the SVD
 		return false, nil
 	}
 	a, err := t.Analyse(ctx, oracle, fit)
@@ -112,8 +112,8 @@ func (t *Truth) hasSolution(fit *learners.Fit) bool {
 	return len(fit.Solution) == t.Machine.Alphabet().Len() && !slices.ContainsFunc(fit.Solution, misshapen)
 }
 
-// excuse says why a fit is on its face outside the premise of the error bound, or is "".
-func (t *Truth) excuse(fit *learners.Fit) string {
+// whyOutside says why a fit is on its face outside the premise of the error bound, or is "".
+func (t *Truth) whyOutside(fit *learners.Fit) string {
 	switch {
 	case !slices.Equal(slices.Sorted(slices.Values(fit.States)), t.Component):
 		return "the columns of P̂ are not the states of the closed component"
@@ -157,7 +157,7 @@ func (t *Truth) Analyse(ctx context.Context, oracle learners.Oracle, fit *learne
 		Solved:    t.hasSolution(fit),
 		Tolerance: oracle.Problem().Tolerance,
 		P:         p,
-		Outside:   t.excuse(fit),
+		Outside:   t.whyOutside(fit),
 		target:    t.Machine,
 		oracle:    oracle,
 	}

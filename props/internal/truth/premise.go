@@ -44,11 +44,11 @@ func (t *Truth) Thresholds() []float64 {
 	if t.SafeTolerance() == 0 {
 		return thresholds
 	}
-	dimmest := 1.0
+	lowestPeak := 1.0
 	for _, column := range transpose(t.paperRows()) {
-		dimmest = min(dimmest, slices.Max(column))
+		lowestPeak = min(lowestPeak, slices.Max(column))
 	}
-	return append(thresholds, dimmest/2, dimmest, t.roundingTolerance())
+	return append(thresholds, lowestPeak/2, lowestPeak, t.roundingTolerance())
 }
 
 // roundingTolerance returns the τ at which the error bound for the true P reaches ½.

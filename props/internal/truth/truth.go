@@ -85,7 +85,7 @@ func (t *Truth) Sound(result *automata.Machine) error {
 	if err != nil {
 		return err
 	}
-	return joinFaults(t.falsehoods(result, d))
+	return joinFaults(t.wrongParts(result, d))
 }
 
 // Whole returns an error unless the result is exactly the closed component.
@@ -94,7 +94,7 @@ func (t *Truth) Whole(result *automata.Machine) error {
 	if err != nil {
 		return err
 	}
-	faults := t.falsehoods(result, d)
+	faults := t.wrongParts(result, d)
 	if len(d.OnlyInA) > 0 {
 		faults = append(faults, "the result lacks states of the closed component: "+list(d.OnlyInA, t.Describe))
 	}
@@ -114,8 +114,8 @@ func (t *Truth) transition(in automata.Transition) string {
 	return fmt.Sprintf("%q on %q", t.Part.Name(in.State), t.Part.Alphabet().Name(in.Symbol))
 }
 
-// falsehoods has a sentence for each kind of false statement that the result makes.
-func (t *Truth) falsehoods(result *automata.Machine, d automata.TableDifference) []string {
+// wrongParts has a sentence for each kind of false statement that the result makes.
+func (t *Truth) wrongParts(result *automata.Machine, d automata.TableDifference) []string {
 	var faults []string
 	if len(d.OnlyInB) > 0 {
 		name := func(q int) string { return fmt.Sprintf("%q", result.Name(q)) }
