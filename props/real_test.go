@@ -103,7 +103,7 @@ func TestRealNumPyExample(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			// These are the first cases of a default run, which goes on for long after a failure.
-			failsUnshrunk(t, s, props.Options{Real: true, Seed: 1, Cases: 12, Workers: 1})
+			failsUnshrunk(t, s, props.Options{Real: true, Seed: 2, Cases: 24, Workers: 1})
 		})
 	}
 }
