@@ -98,12 +98,16 @@ func (p Population) refusesReal(a *automata.Real) error {
 	return nil
 }
 
-// MayShrinkTo keeps a generated target over R well conditioned while it is shrunk. On another,
-// a right learner might fail too.
+// MayShrinkTo keeps a generated target over R within the class that is generated while it is shrunk.
+// Outside that, a right learner might fail too.
 func (p Population) MayShrinkTo(a automata.Automaton) bool {
 	target, isReal := a.(*automata.Real)
 	isGenerated := len(p.Given) == 0 && p.Custom == nil
-	return !isReal || p.Reals != WellConditioned || !isGenerated || numeric.TargetOf(target).IsWellConditioned()
+	if !isReal || p.Reals != WellConditioned || !isGenerated {
+		return true
+	}
+	isLargeUnary := target.Alphabet().Len() == 1 && target.Size() > maxUnaryDimension
+	return !isLargeUnary && numeric.TargetOf(target).IsWellConditioned()
 }
 
 // FieldOf names the field of a multiplicity automaton, and returns "" for a machine.
