@@ -25,18 +25,6 @@ func (binaryKernel) pack(_ Field, elements []Element) Vector {
 	return fromWords(2, words)
 }
 
-func (binaryKernel) gather(v Vector, indices []int) Vector {
-	words := make([]uint64, wordsFor(len(indices)))
-	for block := range words {
-		var word uint64
-		for i, from := range indices[wordBits*block : min(wordBits*block+wordBits, len(indices))] {
-			word |= bit(v.words, from) << (uint(i) % wordBits)
-		}
-		words[block] = word
-	}
-	return fromWords(2, words)
-}
-
 func (binaryKernel) shift(v Vector, n int) Vector {
 	words := make([]uint64, n/wordBits+len(v.words)+1)
 	for i, word := range v.words {

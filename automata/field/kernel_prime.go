@@ -38,16 +38,6 @@ func (primeKernel) pack(f Field, elements []Element) Vector {
 	return fromWords(f.p, words)
 }
 
-func (primeKernel) gather(v Vector, indices []int) Vector {
-	words := make([]uint64, len(indices))
-	for i, from := range indices {
-		if uint(from) < uint(len(v.words)) {
-			words[i] = v.words[from]
-		}
-	}
-	return fromWords(v.p, words)
-}
-
 func (primeKernel) shift(v Vector, n int) Vector {
 	words := make([]uint64, n+len(v.words))
 	copy(words[n:], v.words)
@@ -98,7 +88,7 @@ func (primeKernel) combine(c Vector, rows []Vector) Vector {
 	)
 	for i := range rows {
 		switch {
-		case c.words[i] == 0:
+		case c.words[i] == 0 || len(rows[i].words) == 0:
 		case waiting == nil:
 			waiting = rows[i].words
 			factor = c.words[i]

@@ -127,16 +127,6 @@ func (rationalKernel) pack(_ Field, elements []Element) Vector {
 	return lowestTerms(numerators, denominator)
 }
 
-func (rationalKernel) gather(v Vector, indices []int) Vector {
-	numerators := make([]big.Int, len(indices))
-	for i, from := range indices {
-		if uint(from) < uint(len(v.ratio.numerators)) {
-			numerators[i].Set(&v.ratio.numerators[from])
-		}
-	}
-	return lowestTerms(numerators, v.ratio.denominator)
-}
-
 func (rationalKernel) shift(v Vector, n int) Vector {
 	numerators := make([]big.Int, n+v.Len())
 	for i := range v.ratio.numerators {

@@ -3,16 +3,17 @@ package field
 // A Span is the space of all combinations of the vectors added to it.
 type Span struct {
 	f Field
-	// Row k is −1 at pivots[k], which is its last entry, and 0 at other pivots.
-	rows   []Vector
-	pivots []int
+	// A row is at the index of its last entry, its pivot. It is −1 there, and 0 at other
+	// pivots. The rows at other indices are zero, so a sparse vector meets only a few.
+	rows      []Vector
+	dimension int
 }
 
 // NewSpan returns the space that holds only zero.
 func NewSpan(f Field) *Span { return &Span{f: f} }
 
 // Dimension returns the number of independent vectors added.
-func (s *Span) Dimension() int { return len(s.rows) }
+func (s *Span) Dimension() int { return s.dimension }
 
 // Add adds v, and reports whether it was outside the space.
 func (s *Span) Add(v Vector) bool { return s.insert(s.reduce(v)) }
@@ -20,7 +21,7 @@ func (s *Span) Add(v Vector) bool { return s.insert(s.reduce(v)) }
 // reduce returns the one vector that is zero at all pivots and differs from v by
 // a member of the space.
 func (s *Span) reduce(v Vector) Vector {
-	return s.f.AddScaled(v, s.f.Int(1), s.f.Combine(s.f.gather(v, s.pivots), s.rows))
+	return s.f.AddScaled(v, s.f.Int(1), s.f.Combine(v, s.rows))
 }
 
 // insert adds a reduced vector, unless it is zero.
@@ -31,16 +32,16 @@ func (s *Span) insert(v Vector) bool {
 		return false
 	}
 	v = s.f.AddScaled(Vector{}, s.f.Neg(inverse), v)
-	for k, last := range s.pivots {
-		if last < pivot { // the row ends too soon to matter
-			continue
-		}
+	for k := pivot + 1; k < len(s.rows); k++ { // earlier rows end too soon to matter
 		if c := s.rows[k].At(pivot); !c.IsZero() {
 			s.rows[k] = s.f.AddScaled(s.rows[k], c, v)
 		}
 	}
-	s.rows = append(s.rows, v)
-	s.pivots = append(s.pivots, pivot)
+	if missing := pivot + 1 - len(s.rows); missing > 0 {
+		s.rows = append(s.rows, make([]Vector, missing)...)
+	}
+	s.rows[pivot] = v
+	s.dimension++
 	return true
 }
 

@@ -17,7 +17,6 @@ type Vector struct {
 // A kernel is the arithmetic on whole rows of one kind of field.
 type kernel interface {
 	pack(f Field, elements []Element) Vector
-	gather(v Vector, indices []int) Vector
 	shift(v Vector, n int) Vector
 	dot(v, w Vector) Element
 	addScaled(v Vector, c Element, w Vector) Vector
@@ -87,14 +86,6 @@ func (f Field) Combine(c Vector, rows []Vector) Vector {
 	return f.kernel().combine(c, rows)
 }
 
-// gather returns the row whose entry i is v[indices[i]].
-func (f Field) gather(v Vector, indices []int) Vector {
-	if v.IsZero() {
-		return v
-	}
-	return f.kernel().gather(v, indices)
-}
-
 // Shift returns n zeros followed by v. A negative n drops entries instead.
 func (f Field) Shift(v Vector, n int) Vector {
 	if v.IsZero() {
@@ -103,11 +94,11 @@ func (f Field) Shift(v Vector, n int) Vector {
 	if n >= 0 {
 		return f.kernel().shift(v, n)
 	}
-	indices := make([]int, max(0, n+v.Len()))
-	for i := range indices {
-		indices[i] = i - n
+	kept := make([]Element, max(0, n+v.Len()))
+	for i := range kept {
+		kept[i] = v.At(i - n)
 	}
-	return f.gather(v, indices)
+	return f.kernel().pack(f, kept)
 }
 
 // Append returns v, which has at most n entries, followed from index n on by tail.

@@ -2,6 +2,7 @@ package hankel
 
 import (
 	"context"
+	"slices"
 
 	"github.com/nerode/nerode/automata"
 	"github.com/nerode/nerode/automata/field"
@@ -40,19 +41,28 @@ func (b *basis) ask(ctx context.Context, h automata.Weights) (*run, error) {
 // fill brings the copy of H up to date. All of its entries are in the memo.
 func (b *basis) fill(ctx context.Context) error {
 	old := len(b.h)
-	b.h = append(b.h, make([]field.Vector, len(b.rows)-old)...)
-	for i := range b.h {
-		from := old
-		if i >= old {
-			from = 0
-		}
-		tail, err := b.vector(ctx, b.rows[i:i+1], b.columns[from:])
+	added := len(b.columns) - old
+	tails, err := b.grid(ctx, b.rows[:old], b.columns[old:])
+	if err != nil {
+		return err
+	}
+	for i, row := range b.h {
+		b.h[i] = b.Field.Append(row, old, b.Field.Vector(tails[i*added:][:added]...))
+	}
+	for _, x := range b.rows[old:] {
+		row, err := b.vector(ctx, []term{x}, b.columns)
 		if err != nil {
 			return err
 		}
-		b.h[i] = b.Field.Append(b.h[i], from, tail)
+		b.h = append(b.h, row)
 	}
 	return nil
+}
+
+// hasRow reports whether x spells a row of H that has these entries.
+func (b *basis) hasRow(x term, entries field.Vector) bool {
+	i := slices.IndexFunc(b.rows, func(row term) bool { return b.texts[row] == b.texts[x] })
+	return i >= 0 && b.Field.AddScaled(entries, b.Field.Int(-1), b.h[i]).IsZero()
 }
 
 // blank returns the hypothesis of H's size whose matrices have no rows yet. Its
@@ -86,13 +96,16 @@ func (t *run) wrongColumn(ctx context.Context, k int) (y term, wrong bool, err e
 		t.states = append(t.states, f.Combine(t.states[i], t.hypothesis.Matrices[t.word[i]]))
 	}
 	predicted := f.Combine(t.states[k], t.h)
-	prefix := []term{t.term(t.word[:k])}
+	x := t.term(t.word[:k])
+	if t.hasRow(x, predicted) { // as most prefixes are on a counter, and to look them up is slow
+		return 0, false, nil
+	}
 	columns := t.columns
 	if len(columns) == 0 {
 		columns = []term{epsilon}
 	}
 	for from := 0; from < len(columns); from = 2*from + 1 {
-		weights, err := t.grid(ctx, prefix, columns[from:min(2*from+1, len(columns))])
+		weights, err := t.grid(ctx, []term{x}, columns[from:min(2*from+1, len(columns))])
 		if err != nil {
 			return 0, false, err
 		}
