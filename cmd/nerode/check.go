@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"sync/atomic"
 
 	"github.com/spf13/cobra"
 
@@ -140,13 +139,12 @@ func (c *checkFlags) learnersOfTargets() ([]props.Subject, error) {
 }
 
 func (c *checkFlags) check(cmd *cobra.Command, subjects []props.Subject) error {
-	var news atomic.Pointer[string]
-	news.Store(new("starting"))
-	c.Progress = func(line string) { news.Store(&line) }
-	stop := showProgress(func() string { return *news.Load() })
+	finishTidily(cmd.Context())
+	send, stop := showNews(cmd.Context(), "starting")
+	c.Progress = send
 	report, err := props.Check(cmd.Context(), c.Options, subjects...)
 	stop()
-	c.junit.addReport(report)
+	c.junit.record(func(d *junitDocument) { d.addReport(report) })
 	if err != nil && cmd.Context().Err() == nil && report.Failures == nil {
 		return err
 	}

@@ -3,13 +3,10 @@ package main
 import (
 	"fmt"
 	"math/rand/v2"
-	"os"
 	"strings"
 	"sync"
-	"time"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/term"
 
 	"github.com/nerode/nerode/automata"
 	"github.com/nerode/nerode/automata/field"
@@ -25,38 +22,6 @@ func seedFlag(cmd *cobra.Command) func() uint64 {
 			cmd.PrintErrln("seed", *seed)
 		}
 		return *seed
-	})
-}
-
-// showProgress keeps one line of standard error up to date, if it is a
-// terminal, until stop is called. It calls line from another goroutine.
-func showProgress(line func() string) (stop func()) {
-	fd := int(os.Stderr.Fd())
-	if !term.IsTerminal(fd) {
-		return func() {}
-	}
-	const clearLine = "\r\x1b[K"
-	done := make(chan struct{})
-	var ticking sync.WaitGroup
-	ticking.Go(func() {
-		tick := time.Tick(200 * time.Millisecond)
-		for {
-			select {
-			case <-tick:
-				width, _, err := term.GetSize(fd)
-				if err != nil || width < 2 {
-					width = 80
-				}
-				fmt.Fprintf(os.Stderr, "%s%.*s", clearLine, width-1, line())
-			case <-done:
-				fmt.Fprint(os.Stderr, clearLine)
-				return
-			}
-		}
-	})
-	return sync.OnceFunc(func() {
-		close(done)
-		ticking.Wait()
 	})
 }
 

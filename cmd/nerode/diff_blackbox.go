@@ -45,7 +45,10 @@ func diffSystem(cmd *cobra.Command, model automata.Automaton, box *blackBox, out
 	}
 	words := learners.NewMeter(all, learners.Budget{})
 	cache := learners.NewVotingCache(words, box.repeat)
-	stop := showProgress(func() string { return fmt.Sprintf("%d tests%s", words.Counts().Queries, box.suiteLeft()) })
+	finishTidily(ctx) // to state the guarantee that has been reached
+	stop := showProgress(ctx, func() string {
+		return fmt.Sprintf("%d tests%s", words.Counts().Queries, box.suiteLeft())
+	})
 	found, err := box.tester.Compare(ctx, cache, model)
 	stop()
 	if reached := box.guaranteeSoFar(cache, err); reached != "" {

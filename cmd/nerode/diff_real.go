@@ -43,6 +43,7 @@ func roundPair(a, b automata.Automaton) (automata.Automaton, automata.Automaton,
 func distinguish(ctx context.Context, a, b automata.Automaton, tolerance float64) (
 	witness automata.Word, differ bool, _ *closeness, _ error,
 ) {
+	defer showStep(ctx, "comparing")()
 	if !isOverR(a) || !isOverR(b) {
 		witness, differ, err := automata.Distinguish(ctx, a, b)
 		return witness, differ, nil, err

@@ -77,6 +77,7 @@ func (in *input) readFile(path string) (automata.Automaton, error) {
 }
 
 func (in *input) readAsDrawn(path string) (automata.Automaton, error) {
+	defer showStep(in.cmd.Context(), "reading "+path)()
 	o := in.ReadOptions
 	o.Note = in.noteOn(path)
 	if path != "-" {

@@ -91,6 +91,7 @@ func (in *input) readPattern(name, text string, other automata.Automaton) (autom
 	if err != nil {
 		return nil, fmt.Errorf("--alphabet: %w", err)
 	}
+	defer showStep(in.cmd.Context(), "making the DFA of "+name)()
 	m, err := formats.Regex(in.cmd.Context(), text, o)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)

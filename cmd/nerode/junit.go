@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"sync"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -22,6 +23,16 @@ type junitFile struct {
 	junitDocument
 	path  string
 	begun bool
+
+	// mu guards the document, since a command that was abandoned may still add to it.
+	mu sync.Mutex
+}
+
+// record changes the document.
+func (j *junitFile) record(change func(*junitDocument)) {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	change(&j.junitDocument)
 }
 
 func junitFlag(cmd *cobra.Command) *junitFile {
@@ -110,6 +121,8 @@ func finishJUnit(cmd *cobra.Command, args []string, end ending) error {
 	if j.path == "" || onlyHelped {
 		return nil
 	}
+	j.mu.Lock()
+	defer j.mu.Unlock()
 	switch {
 	case end.message != "":
 		j.addRunError(end.message)

@@ -283,9 +283,19 @@ func (l *learning) learn(path string, target automata.Automaton) (*learned, erro
 	return l.fromTeacher(ctx, target)
 }
 
+// startLearner is called as the learner starts, and returns the time. From then on an interrupt
+// waits for the learner's last hypothesis, if it makes any.
+func (l *learning) startLearner(ctx context.Context) time.Time {
+	if !l.chosen().onlyFinalResult {
+		finishTidily(ctx)
+	}
+	return time.Now()
+}
+
 // conclude writes the result, the figures and the report. A failure to write one does not
 // lose the others.
 func (l *learning) conclude(r *learned, source string) error {
+	finishTidily(l.cmd.Context())
 	r.Learner = l.learner
 	r.Finished = r.stop == nil
 	if l.field.isReal {

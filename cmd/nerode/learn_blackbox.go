@@ -178,7 +178,7 @@ func (l *learning) learnBox(ctx context.Context, cache *learners.VotingCache, wo
 		c.Symbols = run.Symbols
 		return c
 	}
-	r := l.measure(counts, func() (automata.Automaton, error) { return l.box.tester.Learn(ctx, attempt, cache) })
+	r := l.measure(ctx, counts, func() (automata.Automaton, error) { return l.box.tester.Learn(ctx, attempt, cache) })
 	if err := misuse(r.stop); err != nil {
 		return nil, err
 	}

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"sync/atomic"
 	"time"
 
 	"github.com/nerode/nerode/formats"
@@ -29,20 +28,19 @@ func (l *learning) fromWordsAlone(ctx context.Context, file *sampleFile) (*learn
 	if l.out.format == almaFormat {
 		return nil, errors.New("ALMA's text cannot hold the real weights of a distribution: write JSON or DOT")
 	}
-	var news atomic.Pointer[string]
-	news.Store(new("reading words"))
-	defer showProgress(func() string { return *news.Load() })()
+	send, stop := showNews(ctx, "reading words")
+	defer stop()
 	options := distribution.Options{Method: l.chosen().fit, Seed: l.sampleSeed()}
 	options.Watch = func(m distribution.Method, step int) {
 		line := m.String()
 		if step > 0 {
 			line += fmt.Sprintf(": step %d", step)
 		}
-		news.Store(&line)
+		send(line)
 	}
 
 	words, err := readCorpus(ctx, file)
-	start := time.Now()
+	start := l.startLearner(ctx)
 	var result *distribution.Result
 	if err == nil {
 		result, err = distribution.Learn(ctx, words, options)

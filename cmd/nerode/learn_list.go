@@ -58,6 +58,8 @@ type learnerEntry struct {
 	kinds []automata.Kind
 	// flags are those that only the learners which list them take.
 	flags []string
+	// onlyFinalResult marks a learner that has no hypothesis to give when it is stopped.
+	onlyFinalResult bool
 
 	// The algorithm, in the field that suits the material.
 	ask      learners.Learner
@@ -89,10 +91,10 @@ var learnerList = []learnerEntry{
 		estimate: func(l *learning) learners.StatisticalLearner { return l.sieve.Learn },
 	},
 	{
-		name: "least-squares", from: statisticalQueries, kinds: componentKinds, flags: oracleFlags,
+		name: "least-squares", from: statisticalQueries, kinds: componentKinds, flags: oracleFlags, onlyFinalResult: true,
 		estimate: func(*learning) learners.StatisticalLearner { return statistical.LeastSquares },
 	},
-	{name: "samples", from: statePairs, kinds: componentKinds},
+	{name: "samples", from: statePairs, kinds: componentKinds, onlyFinalResult: true},
 	{name: "edsm", from: labelledWords, kinds: machineKinds, flags: []string{"effort"}, merge: merging.EvidenceDriven},
 	{name: "rpni", from: labelledWords, kinds: machineKinds, merge: merging.InOrder},
 	{name: "best", from: wordsAlone, kinds: distributionKinds, fit: distribution.Best},

@@ -57,10 +57,10 @@ func (l *learning) fromLabelledWords(ctx context.Context, file *sampleFile) (*le
 	}
 	var progress mergingProgress
 	options.Watch = func(p merging.Progress) { progress.merged.Store(&p) }
-	defer showProgress(func() string { return progress.line(l.learner) })()
+	defer showProgress(ctx, func() string { return progress.line(l.learner) })()
 
 	tree, err := readTree(ctx, file, &progress.examples)
-	start := time.Now()
+	start := l.startLearner(ctx)
 	var result *merging.Result
 	if err == nil {
 		result, err = tree.Learn(ctx, options)

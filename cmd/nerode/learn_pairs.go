@@ -26,13 +26,13 @@ func (l *learning) fromSamples(ctx context.Context, file *sampleFile) (*learned,
 	}
 	set := samples.NewSet(l.sampleSeed())
 	var pairs atomic.Int64
-	defer showProgress(func() string { return fmt.Sprintf("%d pairs", pairs.Load()) })()
+	defer showProgress(ctx, func() string { return fmt.Sprintf("%d pairs", pairs.Load()) })()
 	err := file.Each(ctx, func(e *formats.Example) error {
 		pairs.Add(1)
 		return set.Add(e.Word, e.State)
 	})
 	var result *samples.Result
-	start := time.Now()
+	start := l.startLearner(ctx)
 	if err == nil {
 		result, err = set.Learn(ctx)
 	}

@@ -23,6 +23,7 @@ func (l *learning) writeReport(r *learned, source string) error {
 	if l.reportPath == "" {
 		return nil
 	}
+	defer showStep(l.cmd.Context(), "making the report")()
 	var figures strings.Builder
 	if err := printFigures(&figures, r.abridged(), false); err != nil {
 		return err

@@ -24,12 +24,12 @@ func (l *learning) fromOracle(ctx context.Context, target *automata.Machine) (*l
 	}
 	l.oracle.Seed, l.sieve.Seed = l.seed(), l.seed()
 	learn := l.chosen().estimate(l)
-	start := time.Now()
+	start := l.startLearner(ctx)
 	oracle, err := statistical.Simulate(ctx, target, l.oracle)
 	if err != nil {
 		return nil, err
 	}
-	stopProgress := showProgress(func() string {
+	stopProgress := showProgress(ctx, func() string {
 		return fmt.Sprintf("%s: %d distributions", l.learner, oracle.Queries()/target.Size())
 	})
 	recovery, err := learn(ctx, oracle)

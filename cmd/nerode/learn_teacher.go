@@ -61,7 +61,7 @@ func (l *learning) fromTeacher(ctx context.Context, original automata.Automaton)
 	if target.Kind() == automata.Mealy && l.learner != mealyLearner { // whose words answer their prefixes
 		record.Teacher = learners.NewCache(meter)
 	}
-	r := l.measure(meter.Counts, func() (automata.Automaton, error) { return record.run(ctx, l.chosen().ask) })
+	r := l.measure(ctx, meter.Counts, func() (automata.Automaton, error) { return record.run(ctx, l.chosen().ask) })
 	switch {
 	case r.result == nil:
 		r.Correct = new(false)
@@ -86,12 +86,14 @@ func (l *learning) newRecorder(t learners.Teacher) *recorder {
 }
 
 // measure shows the progress of a run, and returns its figures.
-func (l *learning) measure(counts func() learners.Counts, run func() (automata.Automaton, error)) *learned {
-	defer showProgress(func() string {
+func (l *learning) measure(
+	ctx context.Context, counts func() learners.Counts, run func() (automata.Automaton, error),
+) *learned {
+	defer showProgress(ctx, func() string {
 		c := counts()
 		return fmt.Sprintf("%s: round %d, %d states, %d queries%s", l.learner, c.Rounds, c.States, c.Queries, l.box.suiteLeft())
 	})()
-	start := time.Now()
+	start := l.startLearner(ctx)
 	result, err := run()
 	c := counts()
 	return &learned{

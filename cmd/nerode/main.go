@@ -8,9 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"os/signal"
 	"runtime/debug"
-	"syscall"
 
 	"github.com/spf13/cobra"
 
@@ -32,7 +30,9 @@ func run() int {
 	ctx, stop := interruptible()
 	defer stop()
 
-	cmd, err := rootCommand().ExecuteContextC(ctx)
+	root := rootCommand()
+	supervise(root)
+	cmd, err := root.ExecuteContextC(ctx)
 	end := endingOf(ctx, err)
 	end.print()
 	if err := finishJUnit(cmd, os.Args[1:], end); err != nil {
@@ -40,22 +40,6 @@ func run() int {
 		end.print()
 	}
 	return end.status
-}
-
-// interruptible returns a context that ends on Ctrl-C, SIGTERM or SIGHUP.
-func interruptible() (ctx context.Context, stop func()) {
-	ctx = context.Background()
-	stopHangups := func() {}
-	// To catch a hangup would undo nohup. It stays caught, as a closing terminal may send two.
-	if !signal.Ignored(syscall.SIGHUP) {
-		ctx, stopHangups = signal.NotifyContext(ctx, syscall.SIGHUP)
-	}
-	ctx, stopInterrupts := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
-	context.AfterFunc(ctx, stopInterrupts) // a second Ctrl-C kills at once
-	return ctx, func() {
-		stopInterrupts()
-		stopHangups()
-	}
 }
 
 // The exit statuses other than success.

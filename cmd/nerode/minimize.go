@@ -48,6 +48,7 @@ finds no difference. That result is not canonical.`,
 
 // minimize says on standard error how far a result over R can be trusted.
 func minimize(cmd *cobra.Command, a automata.Automaton, tolerance float64) (automata.Automaton, error) {
+	defer showStep(cmd.Context(), "minimising")()
 	original, isReal := a.(*automata.Real)
 	if !isReal {
 		return automata.Minimize(cmd.Context(), a)

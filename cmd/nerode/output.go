@@ -131,11 +131,12 @@ func (out *output) write(a automata.Automaton) error { return out.writeWithin(ou
 
 // writeWithin encodes first, so that a stream gets nothing of an automaton that is refused.
 func (out *output) writeWithin(ctx context.Context, a automata.Automaton) error {
+	defer showStep(ctx, "writing "+string(out.format))()
 	var content bytes.Buffer
 	if err := out.encode(ctx, &content, a); err != nil {
 		return err
 	}
-	return writeOutput(out.path, outfile.Bytes(content.Bytes()))
+	return writeOutput(ctx, out.path, outfile.Bytes(content.Bytes()))
 }
 
 func (out *output) encode(ctx context.Context, w io.Writer, a automata.Automaton) error {

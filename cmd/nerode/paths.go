@@ -1,7 +1,9 @@
 package main
 
 import (
+	"context"
 	"fmt"
+	"io"
 	"os"
 
 	"github.com/spf13/cobra"
@@ -59,9 +61,14 @@ func yieldStdout(cmd *cobra.Command, path string) {
 }
 
 // writeOutput writes to a file, or to standard output if none is named.
-func writeOutput(path string, content outfile.Content) error {
-	if isFile(path) {
-		return outfile.Write(path, content)
+func writeOutput(ctx context.Context, path string, content outfile.Content) error {
+	line := supervisorOf(ctx).line
+	besideProgress := func(w io.Writer) error { return content(line.writer(w)) }
+	if !isFile(path) {
+		return besideProgress(os.Stdout)
 	}
-	return content(os.Stdout)
+	if !outfile.IsStream(path) {
+		finishTidily(ctx) // or its draft would be left behind
+	}
+	return outfile.Write(path, besideProgress)
 }

@@ -63,7 +63,7 @@ func (s *suiteFlags) findCases(cmd *cobra.Command, roots []string, allowEmpty bo
 			paths = append(paths, found...)
 		case allowEmpty:
 			cmd.PrintErrf("nerode: %s holds no case\n", root)
-			s.junit.addNothingToReplay(root)
+			s.junit.record(func(d *junitDocument) { d.addNothingToReplay(root) })
 		default:
 			return nil, fmt.Errorf("%s holds no case (if it need not, add --allow-empty)", root)
 		}
@@ -89,6 +89,7 @@ func (s *suiteFlags) concludeReplay(cmd *cobra.Command, results []replayed) erro
 }
 
 func (s *suiteFlags) replay(cmd *cobra.Command, path string) (results []replayed, err error) {
+	defer showStep(cmd.Context(), "replaying "+path)()
 	f, err := props.ReadFixture(path)
 	if err != nil {
 		return nil, err
@@ -96,6 +97,9 @@ func (s *suiteFlags) replay(cmd *cobra.Command, path string) (results []replayed
 	subjects, err := s.subjectsOf(cmd, f)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	if s.Out != "" {
+		finishTidily(cmd.Context()) // a failure is saved in several files
 	}
 	options := s.Options
 	_, options.Real = f.Target.(*automata.Real) // to name the case is to ask for its field
@@ -116,7 +120,7 @@ func (s *suiteFlags) replay(cmd *cobra.Command, path string) (results []replayed
 		if !*s.asJSON {
 			fmt.Fprint(cmd.OutOrStdout(), result)
 		}
-		s.junit.addReplayed(result, time.Since(start))
+		s.junit.record(func(d *junitDocument) { d.addReplayed(result, time.Since(start)) })
 		results = append(results, result)
 	}
 	return results, nil

@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync/atomic"
 
 	"github.com/spf13/cobra"
 
@@ -100,13 +101,32 @@ func (s *sampling) run(args []string) error {
 	if err != nil {
 		return err
 	}
-	format.Count = s.count
+	return s.write(format, m, func(yield func(automata.Word, error) bool) {
+		words(func(w automata.Word) bool { return yield(w, nil) })
+	})
+}
+
+// write writes words with the values that an automaton gives them, until the command is interrupted.
+func (s *sampling) write(
+	format formats.SampleFormat, a automata.Automaton, words iter.Seq2[automata.Word, error],
+) error {
 	ctx := s.cmd.Context()
+	var written atomic.Int64
+	defer showProgress(ctx, func() string { return fmt.Sprintf("%d of %d words", written.Load(), s.count) })()
+	var stop error
 	untilStopped := func(yield func(automata.Word) bool) {
-		words(func(w automata.Word) bool { return ctx.Err() == nil && yield(w) })
+		for w, err := range words {
+			stop = cmp.Or(err, ctx.Err())
+			if stop != nil || !yield(w) {
+				return
+			}
+			written.Add(1)
+		}
 	}
-	return writeOutput(s.path, func(out io.Writer) error {
-		return cmp.Or(formats.WriteSamples(out, format, m, untilStopped), ctx.Err())
+	format.Count = s.count
+	return writeOutput(ctx, s.path, func(out io.Writer) error {
+		err := formats.WriteSamples(out, format, a, untilStopped)
+		return cmp.Or(err, stop)
 	})
 }
 

@@ -1,10 +1,8 @@
 package main
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
-	"io"
 	"math/rand/v2"
 
 	"github.com/nerode/nerode/automata"
@@ -28,23 +26,16 @@ func (s *sampling) writeDrawn(operand string, a automata.Automaton, format forma
 		return errors.New("a probabilistic automaton gives words alone, so --values can only be none")
 	}
 	format.Values = formats.WordsAlone
-	format.Count = s.count
 	rng := rand.New(rand.NewPCG(s.seed(), 0))
-	var drawErr error
-	words := func(yield func(automata.Word) bool) {
+	return s.write(format, distribution, func(yield func(automata.Word, error) bool) {
 		for range s.count {
 			w, err := distribution.Draw(rng)
 			if len(w) > maxSampleLength {
 				err = fmt.Errorf("a word of %d symbols was drawn, and a sample's limit is %d", len(w), maxSampleLength)
 			}
-			drawErr = cmp.Or(err, s.cmd.Context().Err())
-			if drawErr != nil || !yield(w) {
+			if !yield(w, err) {
 				return
 			}
 		}
-	}
-	return writeOutput(s.path, func(out io.Writer) error {
-		err := formats.WriteSamples(out, format, distribution, words)
-		return cmp.Or(err, drawErr)
 	})
 }
