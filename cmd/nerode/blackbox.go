@@ -49,7 +49,8 @@ func blackBoxFlags(cmd *cobra.Command, execUsage string) *blackBox {
 	flags.IntVar(&b.tester.Length, "test-length", 10, "black box: mean number of random symbols in a test")
 	flags.IntVar(&b.repeat, "repeat", 1, "black box: ask every word this many times")
 	flags.IntVarP(&b.instances, "jobs", "j", 1, "black box: instances to run at once")
-	flags.DurationVar(&b.silence, "silence", time.Minute, "black box: the longest wait for one answer, or 0 for no limit")
+	flags.DurationVar(&b.silence, "silence", time.Minute,
+		"black box: the longest wait for one answer, or 0 for no limit")
 	return b
 }
 
@@ -68,7 +69,11 @@ func (b *blackBox) check() error {
 
 // start runs the instances of the system. The caller must close b, even after an error.
 func (b *blackBox) start(p learners.Problem) (instances []learners.Teacher, err error) {
-	options := protocol.BoxOptions{Silence: b.silence, Reduce: b.cmd.Flags().Changed("field"), Restarted: b.noteRestart}
+	options := protocol.BoxOptions{
+		Silence:   b.silence,
+		Reduce:    b.cmd.Flags().Changed("field"),
+		Restarted: b.noteRestart,
+	}
 	for range b.instances {
 		instance, err := protocol.StartBlackBox(b.command, p, options)
 		if err != nil {
@@ -126,7 +131,8 @@ func withinTolerance(p learners.Problem) string {
 // The words on which that model rests have not been asked again.
 func (b *blackBox) guaranteeSoFar(cache *learners.VotingCache, stop error) string {
 	p := b.progress.Load()
-	isCutShort := errors.Is(stop, learners.ErrBudget) || errors.Is(stop, context.Canceled) || errors.Is(stop, context.DeadlineExceeded)
+	isCutShort := errors.Is(stop, learners.ErrBudget) ||
+		errors.Is(stop, context.Canceled) || errors.Is(stop, context.DeadlineExceeded)
 	if !isCutShort || p.ExtraStates == conformance.NoGuarantee {
 		return ""
 	}
@@ -141,7 +147,8 @@ func (b *blackBox) suiteLeft() string {
 	if p.ExtraStates == conformance.NoGuarantee {
 		return ""
 	}
-	return fmt.Sprintf("; right up to %d states, %.0f%% of the suite left", p.Size+p.ExtraStates, math.Ceil(100*p.Left))
+	return fmt.Sprintf("; right up to %d states, %.0f%% of the suite left",
+		p.Size+p.ExtraStates, math.Ceil(100*p.Left))
 }
 
 // misuse returns the error for a run that stopped on a mistake in the command line, or nil.

@@ -13,6 +13,7 @@ import (
 	"github.com/nerode/nerode/props/selfcheck"
 )
 
+// checkFlags holds the flags of check.
 type checkFlags struct {
 	*suiteFlags
 	in      *input
@@ -48,9 +49,11 @@ INCOMPLETE means that nothing failed, but too little was checked to pass.`,
 	c := &checkFlags{suiteFlags: addSuiteFlags(cmd, "nerode-failures"), in: inputFlags(cmd), seed: seedFlag(cmd)}
 	flags := cmd.Flags()
 	flags.IntVar(&c.Cases, "cases", 0, "the exact number of cases for each subject")
-	flags.DurationVar(&c.Time, "time", 0, "time budget of the whole run, such as 10m; start-up and shrinking are extra")
+	flags.DurationVar(&c.Time, "time", 0,
+		"time budget of the whole run, such as 10m; start-up and shrinking are extra")
 	flags.IntVarP(&c.Workers, "jobs", "j", 0, "cases to run at once (default: one for each core)")
-	flags.StringSliceVar(&c.fields, "field", nil, "the only `fields` of generated weights: Q, GF(2), GF(p), or R for floating point")
+	flags.StringSliceVar(&c.fields, "field", nil,
+		"the only `fields` of generated weights: Q, GF(2), GF(p), or R for floating point")
 	flags.IntVar(&c.Limits.MaxStates, "max-states", 0,
 		"the most states, or the largest dimension, of a generated target")
 	flags.IntVar(&c.Limits.MaxSymbols, "max-symbols", 0, "the most symbols of a generated target")
@@ -132,7 +135,8 @@ func (c *checkFlags) subjects(kind automata.Kind) ([]props.Subject, error) {
 // learnersOfTargets returns the built-in learners that take some of the targets.
 func (c *checkFlags) learnersOfTargets() ([]props.Subject, error) {
 	takesNone := func(s props.Subject) bool { return !slices.ContainsFunc(c.Targets, s.Takes) }
-	if subjects := slices.DeleteFunc(selfcheck.Learners(), takesNone); len(subjects) > 0 {
+	subjects := slices.DeleteFunc(selfcheck.Learners(), takesNone)
+	if len(subjects) > 0 {
 		return subjects, nil
 	}
 	return nil, errors.New("no built-in learner takes these targets: a machine other than a DFA must be complete")

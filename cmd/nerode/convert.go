@@ -22,7 +22,8 @@ func convertCommand() *cobra.Command {
   nerode convert --regex '.*abb' --alphabet a,b -o model.dot`,
 		Args: cobra.ExactArgs(1),
 	}
-	in, out := inputFlags(cmd), outputFlags(cmd)
+	in := inputFlags(cmd)
+	out := outputFlags(cmd)
 	var f fieldValue
 	cmd.Flags().Var(&f, "field", "write a multiplicity automaton over this field: a DFA over any, Q as R, or R as Q")
 	cmd.Flags().Lookup("field").DefValue = ""

@@ -5,13 +5,26 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"text/tabwriter"
 
 	"github.com/spf13/cobra"
 
 	"github.com/nerode/nerode/automata"
 )
 
+// comparing holds the flags of diff.
+type comparing struct {
+	cmd    *cobra.Command
+	in     *input
+	out    *output
+	asJSON *bool
+	seed   func() uint64
+
+	box       *blackBox
+	field     fieldValue
+	tolerance float64
+}
+
+// A difference is the result of diff on two automata.
 type difference struct {
 	Equivalent bool       `json:"equivalent"`
 	Witness    []string   `json:"witness,omitzero"`
@@ -56,62 +69,49 @@ the tests could not be finished.`,
   nerode diff server.dot --exec './adapter'`,
 		Args: cobra.RangeArgs(1, 2),
 	}
-	in, out, asJSON := inputFlags(cmd), outputFlags(cmd), jsonFlag(cmd)
-	cmd.Flags().Lookup("output").Usage = "draw A, with the difference in red, to this `file`"
-	box, seed := blackBoxFlags(cmd, "test the black box that this shell `command` starts"), seedFlag(cmd)
-	var modulo fieldValue
-	cmd.Flags().Var(&modulo, "field", "black box: take its weights into this field, which must be the model's or R")
-	tolerance := cmd.Flags().Float64("tolerance", automata.DefaultTolerance, "over R: the relative difference to allow")
-	cmd.RunE = func(_ *cobra.Command, args []string) error {
-		paths := in.operands(args)
-		isTest := box.command != ""
-		if isTest != (len(paths) == 1) {
-			return errors.New("give two files, or one file and --exec COMMAND")
-		}
-		boxOnly := slices.Concat(testingFlags, processFlags, []string{"seed", "field"})
-		if err := cmp.Or(onlyWith(cmd, isTest, "to --exec", boxOnly...), box.check()); err != nil {
-			return err
-		}
-		if isTest {
-			a, err := in.read(paths[0])
-			if err != nil {
-				return err
-			}
-			model, err := testable(cmd, a, modulo)
-			if err != nil {
-				return fmt.Errorf("%s: %w", paths[0], err)
-			}
-			if err := out.checkHolds(model.Kind(), problemOf(model).Field, model.Alphabet()); err != nil {
-				return err
-			}
-			box.tester.Seed = seed()
-			return diffSystem(cmd, model, box, out, *asJSON)
-		}
-		a, b, err := in.readPair(paths[0], paths[1])
-		if err == nil && cmd.Flags().Changed("tolerance") {
-			a, b, err = roundPair(a, b)
-		}
-		if err != nil {
-			return err
-		}
-		if a.Kind() == automata.Semiautomaton || b.Kind() == automata.Semiautomaton {
-			return diffTables(cmd, paths, a, b, out, *asJSON)
-		}
-		return diffValues(cmd, paths, a, b, *tolerance, out, *asJSON)
-	}
+	c := &comparing{cmd: cmd, in: inputFlags(cmd), out: outputFlags(cmd), asJSON: jsonFlag(cmd), seed: seedFlag(cmd)}
+	c.box = blackBoxFlags(cmd, "test the black box that this shell `command` starts")
+	flags := cmd.Flags()
+	flags.Lookup("output").Usage = "draw A, with the difference in red, to this `file`"
+	flags.Var(&c.field, "field", "black box: take its weights into this field, which must be the model's or R")
+	flags.Float64Var(&c.tolerance, "tolerance", automata.DefaultTolerance, "over R: the relative difference to allow")
+	cmd.RunE = func(_ *cobra.Command, args []string) error { return c.run(c.in.operands(args)) }
 	return cmd
 }
 
+func (c *comparing) run(paths []string) error {
+	isTest := c.box.command != ""
+	if isTest != (len(paths) == 1) {
+		return errors.New("give two files, or one file and --exec COMMAND")
+	}
+	boxOnly := slices.Concat(testingFlags, processFlags, []string{"seed", "field"})
+	if err := cmp.Or(onlyWith(c.cmd, isTest, "to --exec", boxOnly...), c.box.check()); err != nil {
+		return err
+	}
+	if isTest {
+		return c.diffSystem(paths[0])
+	}
+	a, b, err := c.in.readPair(paths[0], paths[1])
+	if err == nil && c.cmd.Flags().Changed("tolerance") {
+		a, b, err = roundPair(a, b)
+	}
+	if err != nil {
+		return err
+	}
+	if a.Kind() == automata.Semiautomaton || b.Kind() == automata.Semiautomaton {
+		return c.diffTables(paths, a, b)
+	}
+	return c.diffValues(paths, a, b)
+}
+
 // diffValues compares two automata by the values that they give to words.
-func diffValues(
-	cmd *cobra.Command, paths []string, a, b automata.Automaton, tolerance float64, out *output, asJSON bool,
-) error {
+func (c *comparing) diffValues(paths []string, a, b automata.Automaton) error {
 	d := difference{OnlyInA: onlyIn(a, b), OnlyInB: onlyIn(b, a)}
 	a, b, err := automata.Align(a, b)
 	if err != nil {
 		return err
 	}
-	w, differ, figures, err := distinguish(cmd.Context(), a, b, tolerance)
+	w, differ, figures, err := distinguish(c.cmd.Context(), a, b, c.tolerance)
 	if err != nil {
 		return err
 	}
@@ -119,31 +119,33 @@ func diffValues(
 	d.closeness = figures
 	if differ {
 		d.Witness = a.Alphabet().Spell(w)
-		if d.A, err = showValue(a, w); err != nil {
+		d.A, err = showValue(a, w)
+		if err != nil {
 			return err
 		}
-		if d.B, err = showValue(b, w); err != nil {
+		d.B, err = showValue(b, w)
+		if err != nil {
 			return err
 		}
 	}
-	if asJSON {
-		err = printJSON(cmd, d)
+	if *c.asJSON {
+		err = printJSON(c.cmd, d)
 	} else {
-		err = d.print(cmd, paths, a, b, w)
+		err = d.print(c.cmd, paths, a, b, w)
 	}
 	if err != nil || !differ {
 		return err
 	}
-	out.Highlight = w
-	return drawDifference(out, a)
+	c.out.Highlight = w
+	return c.drawDifference(a)
 }
 
 // drawDifference ends a comparison that found a difference. It draws A if -o asks for that.
-func drawDifference(out *output, a automata.Automaton) error {
-	if out.path == "" {
+func (c *comparing) drawDifference(a automata.Automaton) error {
+	if c.out.path == "" {
 		return errReported
 	}
-	return cmp.Or(out.write(a), errReported)
+	return cmp.Or(c.out.write(a), errReported)
 }
 
 func onlyIn(a, other automata.Automaton) []string {
@@ -159,9 +161,11 @@ func valueOf(a automata.Automaton, w automata.Word) automata.Value {
 	return v
 }
 
+// maxShownSteps is how much of a long witness is traced. Its end is where the two differ.
+const maxShownSteps = 200
+
 func (d difference) print(cmd *cobra.Command, paths []string, a, b automata.Automaton, w automata.Word) error {
-	const maxSteps = 200
-	out := tabwriter.NewWriter(cmd.OutOrStdout(), 0, 0, 2, ' ', 0)
+	out := newTable(cmd.OutOrStdout())
 	var within, beyond string
 	if c := d.closeness; c != nil {
 		within = fmt.Sprintf(" within a relative tolerance of %g\n%s", c.Tolerance, c.describe())
@@ -172,7 +176,7 @@ func (d difference) print(cmd *cobra.Command, paths []string, a, b automata.Auto
 	} else {
 		fmt.Fprintf(out, "different on %s%s\n\n", a.Alphabet().Format(w), beyond)
 		fmt.Fprintf(out, "step\tsymbol\t%s\t%s\n", paths[0], paths[1])
-		first := max(0, len(w)-maxSteps)
+		first := max(0, len(w)-maxShownSteps)
 		if a.Kind() == automata.Mealy {
 			first = max(first, 1)
 		}

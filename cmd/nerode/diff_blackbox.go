@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"io"
 
 	"github.com/spf13/cobra"
 
@@ -21,72 +22,106 @@ type conformity struct {
 	QuerySymbols      int        `json:"query_symbols"`
 	Tolerance         float64    `json:"tolerance,omitempty"`
 	*boxFigures
+
+	witness automata.Word
 }
 
-// diffSystem tests the system that --exec starts against a model.
-func diffSystem(cmd *cobra.Command, model automata.Automaton, box *blackBox, out *output, asJSON bool) error {
-	ctx := cmd.Context()
-	defer box.close()
+// diffSystem tests the system that --exec starts against the model in a file.
+func (c *comparing) diffSystem(path string) error {
+	a, err := c.in.read(path)
+	if err != nil {
+		return err
+	}
+	model, err := testable(c.cmd, a, c.field)
+	if err != nil {
+		return fmt.Errorf("%s: %w", path, err)
+	}
 	problem := problemOf(model)
-	if cmd.Flags().Changed("tolerance") {
-		problem.Tolerance, _ = cmd.Flags().GetFloat64("tolerance") // which is there, since it was given
-		err := cmp.Or(onlyWith(cmd, problem.Real, "over R", "tolerance"), checkTolerance(problem.Tolerance))
+	if err := c.out.checkHolds(model.Kind(), problem.Field, model.Alphabet()); err != nil {
+		return err
+	}
+	c.box.tester.Seed = c.seed()
+	if c.cmd.Flags().Changed("tolerance") {
+		problem.Tolerance = c.tolerance
+		err := cmp.Or(onlyWith(c.cmd, problem.Real, "over R", "tolerance"), checkTolerance(c.tolerance))
 		if err != nil {
 			return err
 		}
 	}
-	instances, err := box.start(problem)
+	defer c.box.close()
+	outcome, err := c.test(model, problem)
 	if err != nil {
 		return err
+	}
+	if outcome.Conforms {
+		return printFigures(c.cmd.OutOrStdout(), outcome, *c.asJSON)
+	}
+	if *c.asJSON {
+		err = printJSON(c.cmd, outcome)
+	} else {
+		err = outcome.printWitness(c.cmd.OutOrStdout(), model.Alphabet())
+	}
+	if err != nil {
+		return err
+	}
+	c.out.Highlight = outcome.witness
+	return c.drawDifference(model)
+}
+
+// test starts the system, and runs the tests that the model calls for.
+func (c *comparing) test(model automata.Automaton, problem learners.Problem) (*conformity, error) {
+	instances, err := c.box.start(problem)
+	if err != nil {
+		return nil, err
 	}
 	all, err := learners.Parallel(instances...)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	words := learners.NewMeter(all, learners.Budget{})
-	cache := learners.NewVotingCache(words, box.repeat)
+	cache := learners.NewVotingCache(words, c.box.repeat)
+
+	ctx := c.cmd.Context()
 	finishTidily(ctx) // to state the guarantee that has been reached
-	stop := showProgress(ctx, func() string {
-		return fmt.Sprintf("%d tests%s", words.Counts().Queries, box.suiteLeft())
-	})
-	found, err := box.tester.Compare(ctx, cache, model)
-	stop()
-	if reached := box.guaranteeSoFar(cache, err); reached != "" {
-		return fmt.Errorf("%w. So far the model is %s", err, reached)
+	defer showProgress(ctx, func() string {
+		return fmt.Sprintf("%d tests%s", words.Counts().Queries, c.box.suiteLeft())
+	})()
+	found, err := c.box.tester.Compare(ctx, cache, model)
+	if reached := c.box.guaranteeSoFar(cache, err); reached != "" {
+		return nil, fmt.Errorf("%w. So far the model is %s", err, reached)
 	}
 	if err != nil {
-		return cmp.Or(misuse(err), err)
+		return nil, cmp.Or(misuse(err), err)
 	}
 
 	counts := words.Counts()
-	c := conformity{MembershipQueries: counts.Queries, QuerySymbols: counts.Symbols, boxFigures: box.figures(cache)}
+	outcome := &conformity{
+		Conforms:          found == nil,
+		MembershipQueries: counts.Queries,
+		QuerySymbols:      counts.Symbols,
+		boxFigures:        c.box.figures(cache),
+	}
 	if problem.Real {
-		c.Tolerance = problem.RealTolerance()
+		outcome.Tolerance = problem.RealTolerance()
 	}
-	if found == nil {
-		c.Conforms = true
-		c.Guarantee = box.guarantee(cache)
-		return printFigures(cmd.OutOrStdout(), c, asJSON)
+	if outcome.Conforms {
+		outcome.Guarantee = c.box.guarantee(cache)
+		return outcome, nil
 	}
-	w := found.Word
-	c.Witness = model.Alphabet().Spell(w)
-	c.Model = &jsonValue{valueOf(model, w)}
-	c.System = &jsonValue{found.Value}
-	if asJSON {
-		err = printJSON(cmd, c)
-	} else {
-		where := model.Alphabet().Format(w)
-		if problem.Real {
-			where += fmt.Sprintf(", beyond a relative tolerance of %g", c.Tolerance)
-		}
-		const format = "different on %s\n\nmodel   %s\nsystem  %s\n"
-		_, err = fmt.Fprintf(cmd.OutOrStdout(), format, where, c.Model.Value, found.Value)
+	outcome.witness = found.Word
+	outcome.Witness = model.Alphabet().Spell(found.Word)
+	outcome.Model = &jsonValue{valueOf(model, found.Word)}
+	outcome.System = &jsonValue{found.Value}
+	return outcome, nil
+}
+
+func (c *conformity) printWitness(out io.Writer, alphabet automata.Alphabet) error {
+	where := alphabet.Format(c.witness)
+	if c.Tolerance != 0 {
+		where += fmt.Sprintf(", beyond a relative tolerance of %g", c.Tolerance)
 	}
-	if err != nil {
-		return err
-	}
-	out.Highlight = w
-	return drawDifference(out, model)
+	_, err := fmt.Fprintf(out, "different on %s\n\nmodel   %s\nsystem  %s\n", where, c.Model.Value, c.System.Value)
+	return err
 }
 
 // testable returns a model that answers every word, or says why tests cannot be made from it.

@@ -6,9 +6,6 @@ import (
 	"io"
 	"slices"
 	"strings"
-	"text/tabwriter"
-
-	"github.com/spf13/cobra"
 
 	"github.com/nerode/nerode/automata"
 )
@@ -32,7 +29,7 @@ type twoSuccessors struct {
 
 // diffTables compares two automata, of which at least one is a semiautomaton, by the
 // names of their states.
-func diffTables(cmd *cobra.Command, paths []string, a, b automata.Automaton, out *output, asJSON bool) error {
+func (c *comparing) diffTables(paths []string, a, b automata.Automaton) error {
 	first, err := tableOf(a)
 	if err != nil {
 		return fmt.Errorf("%s: %w", paths[0], err)
@@ -58,20 +55,20 @@ func diffTables(cmd *cobra.Command, paths []string, a, b automata.Automaton, out
 		Conflicts:     successors(first, second, found.Conflicts),
 		Unresolved:    successors(first, second, found.Unresolved),
 	}
-	if asJSON {
-		err = printJSON(cmd, d)
+	if *c.asJSON {
+		err = printJSON(c.cmd, d)
 	} else {
-		d.noteSymbols(cmd, paths)
-		err = d.print(cmd.OutOrStdout(), sideName(paths[0], a), sideName(paths[1], b))
+		d.noteSymbols(c.cmd, paths)
+		err = d.print(c.cmd.OutOrStdout(), sideName(paths[0], a), sideName(paths[1], b))
 	}
 	if err != nil || d.Equivalent {
 		return err
 	}
-	out.MarkedStates = found.OnlyInA
+	c.out.MarkedStates = found.OnlyInA
 	for _, pair := range slices.Concat(found.Conflicts, found.Unresolved) {
-		out.MarkedTransitions = append(out.MarkedTransitions, pair.A)
+		c.out.MarkedTransitions = append(c.out.MarkedTransitions, pair.A)
 	}
-	return drawDifference(out, first)
+	return c.drawDifference(first)
 }
 
 // tableOf returns a semiautomaton as it is, and of another machine its closed component.
@@ -123,7 +120,7 @@ func successors(a, b *automata.Machine, pairs []automata.TransitionPair) []twoSu
 }
 
 func (d tableDifference) print(w io.Writer, nameOfA, nameOfB string) error {
-	out := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
+	out := newTable(w)
 	if d.Equivalent {
 		fmt.Fprintln(out, "equivalent")
 		return out.Flush()
@@ -153,20 +150,3 @@ func printTransitions(out io.Writer, title, nameOfA, nameOfB string, list []twoS
 		return strings.Join(cells, "\t")
 	})
 }
-
-// printList prints a line for each of the first items, and says how many it leaves out.
-func printList[T any](out io.Writer, title, header string, items []T, line func(T) string) {
-	if len(items) == 0 {
-		return
-	}
-	fmt.Fprintf(out, "\n%s: %d\n%s", title, len(items), header)
-	for _, item := range items[:min(len(items), maxListed)] {
-		fmt.Fprintf(out, "  %s\n", line(item))
-	}
-	if len(items) > maxListed {
-		fmt.Fprintf(out, "  and %d more, which --json lists\n", len(items)-maxListed)
-	}
-}
-
-// quoteName quotes the name of a state or a symbol where it could be misread.
-func quoteName(name string) string { return automata.MooreValue(name).String() }

@@ -47,9 +47,13 @@ type info struct {
 
 // walkFlags choose the random-walk figures.
 type walkFlags struct {
-	steps            int
-	lazy, stationary bool
+	steps      int
+	lazy       bool
+	stationary bool
 }
+
+// mixedDistance is the total-variation distance at which a walk counts as mixed, by the usual convention.
+const mixedDistance = 0.25
 
 func infoCommand() *cobra.Command {
 	cmd := &cobra.Command{
@@ -67,10 +71,12 @@ size is within the relative tolerance that is shown.`,
   nerode info model.dot --steps 20 --lazy --json`,
 		Args: cobra.ExactArgs(1),
 	}
-	in, asJSON := inputFlags(cmd), jsonFlag(cmd)
+	in := inputFlags(cmd)
+	asJSON := jsonFlag(cmd)
 	in.needsOnlyTransitions = true
 	var w walkFlags
-	cmd.Flags().IntVar(&w.steps, "steps", 10, "give the distances from the stationary distribution after this many steps")
+	cmd.Flags().IntVar(&w.steps, "steps", 10,
+		"give the distances from the stationary distribution after this many steps")
 	cmd.Flags().BoolVar(&w.lazy, "lazy", false, "use the walk that stays put on half of its steps")
 	cmd.Flags().BoolVar(&w.stationary, "stationary", false, "list the whole stationary distribution")
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
@@ -81,22 +87,12 @@ size is within the relative tolerance that is shown.`,
 		if err != nil {
 			return err
 		}
-		ctx, i := cmd.Context(), &info{Kind: a.Kind(), States: a.Size(), Symbols: a.Alphabet().Len()}
-		switch a := a.(type) {
-		case *automata.Machine:
-			i.describeMachine(a)
-			i.describeWalk(ctx, a, w)
-		case *automata.Weighted:
-			i.describeWeighted(a)
-		case *automata.Real:
-			i.describeReal(a)
-		}
+		ctx := cmd.Context()
+		i := describe(ctx, a, w)
 		if in.lacksAcceptance {
-			i.has("minimal size", formats.ErrNoAccepting)
+			i.omit("minimal size", formats.ErrNoAccepting)
 		} else if a.Kind() != automata.Semiautomaton {
-			if minimal, err := automata.Minimize(ctx, a); i.has("minimal size", err) {
-				i.MinimalStates = new(minimal.Size())
-			}
+			i.describeMinimal(ctx, a)
 		}
 		if ctx.Err() != nil {
 			return ctx.Err()
@@ -106,16 +102,39 @@ size is within the relative tolerance that is shown.`,
 	return cmd
 }
 
-// has reports whether some figures were found, and otherwise notes why not.
-func (i *info) has(figures string, err error) bool {
-	if err != nil {
-		i.Omitted = append(i.Omitted, figures+": "+err.Error())
+// describe returns all the figures of an automaton but its minimal size.
+func describe(ctx context.Context, a automata.Automaton, flags walkFlags) *info {
+	i := &info{Kind: a.Kind(), States: a.Size(), Symbols: a.Alphabet().Len()}
+	switch a := a.(type) {
+	case *automata.Machine:
+		i.describeMachine(a)
+		i.describeWalk(ctx, a, flags)
+	case *automata.Weighted:
+		i.describeWeighted(a)
+	case *automata.Real:
+		i.describeReal(a)
 	}
-	return err == nil
+	return i
+}
+
+// omit notes why some figures are missing.
+func (i *info) omit(figures string, reason error) {
+	i.Omitted = append(i.Omitted, figures+": "+reason.Error())
+}
+
+func (i *info) describeMinimal(ctx context.Context, a automata.Automaton) {
+	defer showStep(ctx, "minimising")()
+	minimal, err := automata.Minimize(ctx, a)
+	if err != nil {
+		i.omit("minimal size", err)
+		return
+	}
+	i.MinimalStates = new(minimal.Size())
 }
 
 func (i *info) describeMachine(m *automata.Machine) {
-	i.Transitions, i.Complete = m.Transitions(), new(m.IsComplete())
+	i.Transitions = m.Transitions()
+	i.Complete = new(m.IsComplete())
 	if m.Kind() != automata.Semiautomaton {
 		i.Start = new(m.Name(m.Start()))
 	}
@@ -156,28 +175,34 @@ func (i *info) describeReal(a *automata.Real) {
 		i.NotProbabilistic = err.Error()
 		return
 	}
-	if mean, err := a.MeanLength(); i.has("mean length", err) {
-		i.MeanLength = &mean
+	mean, err := a.MeanLength()
+	if err != nil {
+		i.omit("mean length", err)
+		return
 	}
+	i.MeanLength = &mean
 }
 
 func (i *info) describeWalk(ctx context.Context, m *automata.Machine, flags walkFlags) {
+	defer showStep(ctx, "measuring the random walk")()
 	components, err := walk.Components(m)
-	if !i.has("walk figures", err) || len(components) == 0 {
+	if err != nil {
+		i.omit("walk figures", err)
+	}
+	if err != nil || len(components) == 0 {
 		i.ClosedComponents = new(len(m.ClosedComponents()))
 		return
 	}
 	c := walk.Largest(components)
-	i.ClosedComponents, i.ComponentStates = new(len(components)), new(len(c.States))
-	i.ComponentShare, i.Period = new(float64(len(c.States))/float64(m.Size())), new(c.Period())
-	if phi, err := c.Stationary(ctx); i.has("stationary distribution", err) {
-		i.StationaryMin, i.StationaryMax, i.Stationary = new(slices.Min(phi)), new(slices.Max(phi)), map[string]float64{}
-		for v := 0; v < len(phi) && flags.stationary; v++ {
-			i.Stationary[m.Name(c.States[v])] = phi[v]
-		}
-	}
+	i.ClosedComponents = new(len(components))
+	i.ComponentStates = new(len(c.States))
+	i.ComponentShare = new(float64(len(c.States)) / float64(m.Size()))
+	i.Period = new(c.Period())
+	i.describeStationary(ctx, m, c, flags)
+
 	chain, err := c.Chain(ctx)
-	if !i.has("diameter, lambda1, mixing time and distances", err) {
+	if err != nil {
+		i.omit("diameter, lambda1, mixing time and distances", err)
 		return
 	}
 	if flags.lazy {
@@ -186,13 +211,45 @@ func (i *info) describeWalk(ctx context.Context, m *automata.Machine, flags walk
 	if diameter, err := c.Diameter(ctx); err == nil {
 		i.Diameter = &diameter
 	}
-	if lambda, err := chain.Lambda1(); i.has("lambda1", err) {
+	i.describeConvergence(ctx, chain, flags.steps)
+}
+
+func (i *info) describeStationary(ctx context.Context, m *automata.Machine, c walk.Component, flags walkFlags) {
+	phi, err := c.Stationary(ctx)
+	if err != nil {
+		i.omit("stationary distribution", err)
+		return
+	}
+	i.StationaryMin = new(slices.Min(phi))
+	i.StationaryMax = new(slices.Max(phi))
+	if !flags.stationary {
+		return
+	}
+	i.Stationary = map[string]float64{}
+	for v, share := range phi {
+		i.Stationary[m.Name(c.States[v])] = share
+	}
+}
+
+// describeConvergence says how fast a walk approaches its stationary distribution.
+func (i *info) describeConvergence(ctx context.Context, chain *walk.Chain, steps int) {
+	if lambda, err := chain.Lambda1(); err != nil {
+		i.omit("lambda1", err)
+	} else {
 		i.Lambda1 = &lambda
 	}
-	if t, err := chain.MixingTime(ctx, 0.25); i.has("mixing time", err) {
-		i.MixingTime = &t
+	if mixingTime, err := chain.MixingTime(ctx, mixedDistance); err != nil {
+		i.omit("mixing time", err)
+	} else {
+		i.MixingTime = &mixingTime
 	}
-	if d, err := chain.Distances(ctx, flags.steps); i.has("distances", err) {
-		i.Steps, i.L2, i.TotalVariation, i.ChiSquare = &flags.steps, &d.L2, &d.TotalVariation, &d.ChiSquare
+	distances, err := chain.Distances(ctx, steps)
+	if err != nil {
+		i.omit("distances", err)
+		return
 	}
+	i.Steps = &steps
+	i.L2 = &distances.L2
+	i.TotalVariation = &distances.TotalVariation
+	i.ChiSquare = &distances.ChiSquare
 }

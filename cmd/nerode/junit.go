@@ -70,7 +70,8 @@ func holdsOtherData(path string) bool {
 	defer file.Close()
 	const maxProlog = 64 << 10 // far more than comes before the root of any report
 	decoder := xml.NewDecoder(io.LimitReader(file, maxProlog))
-	decoder.CharsetReader = func(_ string, r io.Reader) (io.Reader, error) { return r, nil } // the root's name is ASCII
+	// The root's name is ASCII, so any character set will do.
+	decoder.CharsetReader = func(_ string, r io.Reader) (io.Reader, error) { return r, nil }
 	for {
 		token, err := decoder.Token()
 		if err != nil {

@@ -16,7 +16,6 @@ import (
 	"github.com/nerode/nerode/automata/field"
 	"github.com/nerode/nerode/learners"
 	"github.com/nerode/nerode/learners/statistical"
-	"github.com/nerode/nerode/props/page"
 )
 
 // learning holds the flags of learn.
@@ -48,43 +47,6 @@ type learning struct {
 	steps  bool
 }
 
-// learned holds the figures of a run. Those that don't apply stay nil.
-type learned struct {
-	Learner            string  `json:"learner"`
-	Finished           bool    `json:"finished"`
-	States             int     `json:"states"`
-	Rank               *int    `json:"rank,omitempty"`
-	Seconds            float64 `json:"seconds"`
-	Correct            *bool   `json:"correct,omitempty"`
-	CorrectMeans       string  `json:"correct_means,omitempty"`
-	MembershipQueries  *int    `json:"membership_queries,omitempty"`
-	QuerySymbols       *int    `json:"query_symbols,omitempty"`
-	EquivalenceQueries *int    `json:"equivalence_queries,omitempty"`
-	QueriesToResult    *int    `json:"queries_to_result,omitempty"`
-	SymbolsToResult    *int    `json:"symbols_to_result,omitempty"`
-	*boxFigures
-	*mergingFigures
-	*distributionFigures
-	StatisticalQueries *int     `json:"statistical_queries,omitempty"`
-	Tolerance          *float64 `json:"tolerance,omitempty"`
-	Certain            *bool    `json:"certain,omitempty"`
-	ErrorBound         *float64 `json:"error_bound,omitempty"`
-	Pairs              *int     `json:"pairs,omitempty"`
-	Checked            *int     `json:"checked,omitempty"`
-	Unexplained        *int     `json:"unexplained,omitempty"`
-	LeastSupport       *int     `json:"least_support,omitempty"`
-	pairFigures
-	// Support gives, by state and symbol, the words that depend on a transition.
-	Support    map[string]map[string]int `json:"support,omitempty"`
-	Unresolved [][2]string               `json:"unresolved,omitempty"`
-	Doubts     []string                  `json:"doubts,omitempty"`
-
-	result  automata.Automaton
-	stop    error          // why the run is not finished
-	fault   string         // how the result differs from the target
-	working []page.Section // for --report
-}
-
 func learnCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "learn {TARGET | --regex PATTERN | --samples FILE | --exec COMMAND}",
@@ -93,9 +55,9 @@ func learnCommand() *cobra.Command {
 
 ` + learnerTable() + `
 
-The default is the first of these that suits, but lsharp for a black box, and
-sieve for a machine with a tolerance. The content of a file of samples says what it
-holds, and --kind settles what is ambiguous.
+The default is the first of these that suits, but kv for a Mealy machine in a file,
+lsharp for a black box, and sieve for a machine with a tolerance. The content of a
+file of samples says what it holds, and --kind settles what is ambiguous.
 
 Given a target file, it says whether the result is correct. A run that stops
 short, or whose result is wrong, incomplete or uncertified, writes what it has
@@ -118,7 +80,14 @@ and exits with 1.`,
 		asJSON: jsonFlag(cmd),
 		field:  fieldValue{Field: field.GF2()},
 	}
-	flags := cmd.Flags()
+	l.addFlags()
+	cmd.RunE = func(_ *cobra.Command, args []string) error { return l.run(l.in.operands(args)) }
+	return cmd
+}
+
+// addFlags adds the flags that are learn's own, in the order of its help.
+func (l *learning) addFlags() {
+	flags := l.cmd.Flags()
 	flags.SortFlags = false
 	flags.StringVar(&l.learner, "learner", "", "`name` of the learner: "+allLearners())
 	flags.StringVar(&l.reportPath, "report", "", "show the run's working in this HTML `file`")
@@ -129,10 +98,12 @@ and exits with 1.`,
 		"the field of a black box's weights, or in which a Hankel learner learns a DFA: GF(p), Q, or R for floats")
 	flags.BoolVar(&l.toDFA, "as-dfa", false,
 		"turn a learned multiplicity automaton into its minimal DFA, of at most a million states")
+
 	flags.TextVar(&l.examples.Style, "counterexamples", learners.Shortest,
 		"simulated teacher: the `style`, shortest, random, long, padded or late")
 	flags.IntVar(&l.examples.Length, "counterexample-length", 30,
 		"simulated teacher: the length that the other styles aim for")
+
 	flags.Float64Var(&l.oracle.Tolerance, "tolerance", 0,
 		"oracle: the most by which an answer is off (default: the paper's); over R: the relative error allowed (1e-9)")
 	flags.TextVar(&l.oracle.Noise, "noise", statistical.Uniform,
@@ -141,20 +112,20 @@ and exits with 1.`,
 		"oracle: uniform symbols before each suffix (default: the limit)")
 	flags.IntVar(&l.sieve.MaxSuffix, "max-suffix", 0,
 		"sieve: the longest suffix to ask (default: 4(⌈log n⌉ + 1))")
+
 	flags.StringVar(&l.samples, "samples", "",
 		"learn from the words in this `file`, with their labels, outputs or states")
 	flags.Float64Var(&l.effort, "effort", 1, "edsm: the work of its search, as a `multiple` of the default; 0 for none")
 	flags.Lookup("seed").Usage = "seed of all random choices (default: 0 with --samples, else chosen and printed)"
 	flags.Lookup("separator").Usage = "`text` between the symbols of a DOT edge or of a sample's word, or none"
+
 	flags.BoolVar(&l.hidden, "black-box", false, "learn the target file as a black box, with tests and no teacher")
-	l.box = blackBoxFlags(cmd, "learn the black box that this shell `command` starts")
+	l.box = blackBoxFlags(l.cmd, "learn the black box that this shell `command` starts")
 	flags.Lookup("alphabet").Usage = "the `symbols` of a black box or of --regex, as a line of CSV"
 	l.in.boxTakesAlphabet = true
 	flags.BoolVar(&l.steps, "steps", false, "black box: it is a Mealy machine that also takes step messages")
 	flags.StringVar(&l.log, "log", "", "black box: keep its answers in this `file`, and resume from it")
-	_ = cmd.RegisterFlagCompletionFunc("learner", l.completeLearner)
-	cmd.RunE = func(_ *cobra.Command, args []string) error { return l.run(l.in.operands(args)) }
-	return cmd
+	_ = l.cmd.RegisterFlagCompletionFunc("learner", l.completeLearner)
 }
 
 func (l *learning) run(args []string) error {
@@ -167,18 +138,12 @@ func (l *learning) run(args []string) error {
 	if err := cmp.Or(l.checkUsage(hasTarget), l.checkFiles(path)); err != nil {
 		return err
 	}
-	var (
-		target automata.Automaton
-		err    error
-	)
-	if hasTarget {
-		l.in.needsOnlyTransitions = l.isStatistical() || l.learner == "" && l.impliesOracle(nil)
-		target, err = l.in.read(path)
-		if err != nil {
-			return err
-		}
+	target, err := l.readTarget(args)
+	if err != nil {
+		return err
 	}
-	if target, err = l.settleReal(target); err != nil {
+	target, err = l.settleReal(target)
+	if err != nil {
 		return err
 	}
 	if l.learner == "" && l.impliesOracle(target) {
@@ -200,6 +165,15 @@ func (l *learning) run(args []string) error {
 	return errors.Join(err, complaint)
 }
 
+// readTarget returns nil if there is no argument to name one.
+func (l *learning) readTarget(args []string) (automata.Automaton, error) {
+	if len(args) == 0 {
+		return nil, nil
+	}
+	l.in.needsOnlyTransitions = l.isStatistical() || l.learner == "" && l.impliesOracle(nil)
+	return l.in.read(args[0])
+}
+
 // impliesOracle reports whether the flags or the target, which may be nil, call for a
 // statistical learner.
 func (l *learning) impliesOracle(target automata.Automaton) bool {
@@ -213,50 +187,6 @@ func (l *learning) impliesOracle(target automata.Automaton) bool {
 func (l *learning) chosen() learnerEntry { return learnerNamed(l.learner) }
 
 func (l *learning) isStatistical() bool { return l.chosen().from == statisticalQueries }
-
-// checkUsage finds the mistakes that do not depend on the target.
-func (l *learning) checkUsage(hasTarget bool) error {
-	sources := 0
-	for _, given := range []bool{hasTarget, l.box.command != "", l.samples != ""} {
-		if given {
-			sources++
-		}
-	}
-	switch {
-	case sources != 1:
-		return errors.New("give one of a target file, --regex PATTERN, --samples FILE and --exec COMMAND")
-	case l.learner != "" && l.chosen().name == "":
-		return fmt.Errorf("unknown learner %q: want one of %s", l.learner, allLearners())
-	case l.learner != "" && l.chosen().from.isSample() != (l.samples != ""):
-		return fmt.Errorf("%s learns from %s, %s", l.learner, l.chosen().from, l.chosen().from.advice())
-	case l.budget.Queries < 0 || l.budget.Rounds < 0 || l.timeout < 0:
-		return errors.New("a budget cannot be negative")
-	}
-	return nil
-}
-
-// checkFlags refuses the flags that the source would ignore. Those of single learners are checked
-// once the learner is settled.
-func (l *learning) checkFlags(hasTarget bool) error {
-	if l.isStatistical() && !hasTarget {
-		return fmt.Errorf("%s and its flags need a target file", l.learner)
-	}
-	if l.learner != "" {
-		if err := l.checkOwnFlags(); err != nil {
-			return err
-		}
-	}
-	hasSamples := l.samples != ""
-	taught := !hasSamples && !l.isStatistical()
-	isProcess := l.box.command != ""
-	return cmp.Or(
-		onlyWith(l.cmd, taught, "to learners with a teacher", "max-queries", "max-rounds", "field", "as-dfa"),
-		onlyWith(l.cmd, taught && hasTarget, "to a target file and a learner with a teacher", "black-box"),
-		onlyWith(l.cmd, taught && hasTarget && !l.hidden, "to a simulated teacher", "counterexamples", "counterexample-length"),
-		onlyWith(l.cmd, isProcess, "to --exec", append([]string{"log"}, processFlags...)...),
-		onlyWith(l.cmd, isProcess || len(l.in.patterns) > 0, "to --exec and --regex", "alphabet"),
-		onlyWith(l.cmd, isProcess || l.hidden, "to --exec and --black-box", append([]string{"steps"}, testingFlags...)...))
-}
 
 // learn runs the learner within the time of --timeout.
 func (l *learning) learn(path string, target automata.Automaton) (*learned, error) {
@@ -325,21 +255,4 @@ func (l *learning) conclude(r *learned, source string) error {
 	}
 	unreported := l.writeReport(r, source)
 	return errors.Join(unwritten, unprinted, unreported)
-}
-
-// abridged returns the figures for people, without the long lists.
-func (r *learned) abridged() learned {
-	short := *r
-	short.Support = nil
-	if omitted := len(r.Unresolved) - maxListed; omitted > 0 {
-		note := [2]string{fmt.Sprintf("and %d more,", omitted), "which --json lists"}
-		short.Unresolved = append(slices.Clone(r.Unresolved[:maxListed]), note)
-	}
-	if r.mergingFigures != nil && len(r.Undecided) > maxListed {
-		figures := *r.mergingFigures
-		note := fmt.Sprintf("and %d more, which --json lists", len(r.Undecided)-maxListed)
-		figures.Undecided = append(slices.Clone(r.Undecided[:maxListed]), note)
-		short.mergingFigures = &figures
-	}
-	return short
 }

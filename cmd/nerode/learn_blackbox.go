@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"strings"
 
 	"github.com/nerode/nerode/automata"
 	"github.com/nerode/nerode/learners"
@@ -41,18 +40,6 @@ func (l *learning) fromProcess(ctx context.Context) (*learned, error) {
 	return l.fromInstances(ctx, instances, weighted)
 }
 
-// parseAlphabet reads the cells of --alphabet. A single cell may list symbols between spaces.
-func parseAlphabet(cells []string) (automata.Alphabet, error) {
-	if len(cells) == 1 {
-		return automata.NewAlphabet(strings.Fields(cells[0])...)
-	}
-	var names []string
-	for _, cell := range cells {
-		names = append(names, cmp.Or(strings.TrimSpace(cell), cell))
-	}
-	return automata.NewAlphabet(names...)
-}
-
 // fromHiddenTarget learns a file as it would a system, and then says whether that went right.
 func (l *learning) fromHiddenTarget(ctx context.Context, target automata.Automaton) (*learned, error) {
 	weighted, err := l.chooseForBox(target.Kind())
@@ -63,7 +50,7 @@ func (l *learning) fromHiddenTarget(ctx context.Context, target automata.Automat
 	if err != nil {
 		return nil, err
 	}
-	r, err := l.fromInstances(ctx, []learners.Teacher{stepping{teacher, l.steps}}, weighted)
+	r, err := l.fromInstances(ctx, []learners.Teacher{steppingTeacher{teacher, l.steps}}, weighted)
 	if err != nil {
 		return nil, err
 	}
@@ -79,28 +66,29 @@ func (l *learning) fromHiddenTarget(ctx context.Context, target automata.Automat
 	return r, nil
 }
 
-// stepping is a teacher that offers steps only if it is told to.
-type stepping struct {
+// A steppingTeacher is a teacher that offers steps only if it is told to.
+type steppingTeacher struct {
 	learners.Teacher
 	steps bool
 }
 
-func (s stepping) Problem() learners.Problem {
+func (s steppingTeacher) Problem() learners.Problem {
 	p := s.Teacher.Problem()
 	p.Steps = s.steps
 	return p
 }
 
 func (l *learning) chooseForBox(kind automata.Kind) (weighted bool, err error) {
-	if learnerNamed(boxLearner).learns(kind) {
-		l.learner = cmp.Or(l.learner, boxLearner)
-	}
+	forBoxes := firstLearner(func(e learnerEntry) bool { return e.defaultForBoxes && e.learns(kind) })
+	l.learner = cmp.Or(l.learner, forBoxes)
 	weighted, err = l.choose(kind)
 	return weighted, cmp.Or(err, onlyWith(l.cmd, kind == automata.Mealy, "to --kind mealy", "steps"), l.box.check())
 }
 
 // fromInstances learns a system from instances of it, and keeps the log if there is one.
-func (l *learning) fromInstances(ctx context.Context, instances []learners.Teacher, weighted bool) (r *learned, err error) {
+func (l *learning) fromInstances(
+	ctx context.Context, instances []learners.Teacher, weighted bool,
+) (r *learned, err error) {
 	for i, instance := range instances {
 		if weighted && instance.Problem().Kind == automata.DFA {
 			instances[i], _ = learners.AsWeighted(instance, l.field.Field) // any DFA will do
@@ -108,7 +96,8 @@ func (l *learning) fromInstances(ctx context.Context, instances []learners.Teach
 	}
 	var log *protocol.Log
 	if l.log != "" {
-		if log, err = protocol.OpenLog(l.log, instances[0].Problem()); err != nil {
+		log, err = protocol.OpenLog(l.log, instances[0].Problem())
+		if err != nil {
 			return nil, err
 		}
 		defer func() { err = errors.Join(err, log.Close()) }()
@@ -151,21 +140,21 @@ func (l *learning) resume(ctx context.Context, log *protocol.Log, words *learner
 	return l.learnBox(ctx, learners.NewVotingCache(words, l.box.repeat), words)
 }
 
-// A proposals passes on to a tester, and notes what had been run before each hypothesis.
-type proposals struct {
+// A proposalMeter is a teacher that notes what the system had run before the last hypothesis.
+type proposalMeter struct {
 	learners.Teacher
 	words      *learners.Meter
 	beforeLast learners.Counts
 }
 
-func (p *proposals) Equivalence(ctx context.Context, h automata.Automaton) (*learners.Counterexample, error) {
+func (p *proposalMeter) Equivalence(ctx context.Context, h automata.Automaton) (*learners.Counterexample, error) {
 	p.beforeLast = p.words.Counts()
 	return p.Teacher.Equivalence(ctx, h)
 }
 
 // learnBox learns from a cache, behind which words counts what the system runs.
 func (l *learning) learnBox(ctx context.Context, cache *learners.VotingCache, words *learners.Meter) (*learned, error) {
-	proposed := &proposals{Teacher: cache, words: words}
+	proposed := &proposalMeter{Teacher: cache, words: words}
 	rounds := learners.NewMeter(proposed, learners.Budget{Rounds: l.budget.Rounds})
 	record := l.newRecorder(rounds)
 	attempt := func(ctx context.Context, tested learners.Teacher) (automata.Automaton, error) {
@@ -173,12 +162,15 @@ func (l *learning) learnBox(ctx context.Context, cache *learners.VotingCache, wo
 		return record.run(ctx, l.chosen().ask)
 	}
 	counts := func() learners.Counts {
-		c, run := rounds.Counts(), words.Counts()
+		c := rounds.Counts()
+		run := words.Counts()
 		c.Queries = run.Queries
 		c.Symbols = run.Symbols
 		return c
 	}
-	r := l.measure(ctx, counts, func() (automata.Automaton, error) { return l.box.tester.Learn(ctx, attempt, cache) })
+	r := l.measure(ctx, counts, func() (automata.Automaton, error) {
+		return l.box.tester.Learn(ctx, attempt, cache)
+	})
 	if err := misuse(r.stop); err != nil {
 		return nil, err
 	}

@@ -100,8 +100,9 @@ func spectrumSection(result *distribution.Result) page.Section {
 	if result.SingularValues == nil {
 		return page.Section{}
 	}
-	legend := page.Text(fmt.Sprintf("These are the largest singular values of the Hankel block, on a logarithmic scale. "+
-		"The rank is %d: those in blue. The others did not help to predict the held-out words.", result.Rank))
+	legend := page.Text(fmt.Sprintf("These are the largest singular values of the Hankel block, "+
+		"on a logarithmic scale. The rank is %d: those in blue. "+
+		"The others did not help to predict the held-out words.", result.Rank))
 	plot := page.Spectrum{Values: result.SingularValues, Rank: result.Rank}
 	return page.Section{Heading: "The singular values", Blocks: []page.Block{legend, plot}}
 }

@@ -1,10 +1,10 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
-	"text/tabwriter"
 
 	"github.com/spf13/cobra"
 
@@ -58,6 +58,15 @@ type learnerEntry struct {
 	kinds []automata.Kind
 	// flags are those that only the learners which list them take.
 	flags []string
+
+	// defaultFor has the kinds for which it is the default, though an earlier entry learns them too.
+	defaultFor []automata.Kind
+	// defaultForBoxes marks the learner that asks the fewest queries, which a black box makes costly.
+	defaultForBoxes bool
+	// seldomRepeats marks a learner that asks too few words twice to gain from a cache.
+	seldomRepeats bool
+	// needsExactField marks a learner that tests weights for equality.
+	needsExactField bool
 	// onlyFinalResult marks a learner that has no hypothesis to give when it is stopped.
 	onlyFinalResult bool
 
@@ -76,23 +85,31 @@ var (
 
 	hankelFlags = []string{"field", "as-dfa"}
 	oracleFlags = []string{"tolerance", "noise", "word-length"}
+	sieveFlags  = append([]string{"max-suffix"}, oracleFlags...)
 )
 
 // learnerList has every learner of learn. The first that suits the material and the kind is the
-// default, except that a black box gets boxLearner, and a Mealy machine in a file mealyLearner.
+// default, unless another's entry claims that place.
 var learnerList = []learnerEntry{
 	{name: "lstar", from: queries, kinds: machineKinds, ask: lstar.Learn},
-	{name: mealyLearner, from: queries, kinds: machineKinds, ask: kv.Learn},
-	{name: boxLearner, from: queries, kinds: machineKinds, ask: lsharp.Learn},
-	{name: "hankel", from: queries, kinds: weightedKinds, flags: hankelFlags, ask: hankel.Learn},
-	{name: "hankel-textbook", from: queries, kinds: weightedKinds, flags: hankelFlags, ask: hankel.Textbook},
 	{
-		name: "sieve", from: statisticalQueries, kinds: componentKinds, flags: append([]string{"max-suffix"}, oracleFlags...),
+		name: "kv", from: queries, kinds: machineKinds, ask: kv.Learn,
+		defaultFor: []automata.Kind{automata.Mealy}, seldomRepeats: true,
+	},
+	{name: "lsharp", from: queries, kinds: machineKinds, ask: lsharp.Learn, defaultForBoxes: true},
+	{name: "hankel", from: queries, kinds: weightedKinds, flags: hankelFlags, ask: hankel.Learn},
+	{
+		name: "hankel-textbook", from: queries, kinds: weightedKinds, flags: hankelFlags, ask: hankel.Textbook,
+		needsExactField: true,
+	},
+	{
+		name: "sieve", from: statisticalQueries, kinds: componentKinds, flags: sieveFlags,
 		estimate: func(l *learning) learners.StatisticalLearner { return l.sieve.Learn },
 	},
 	{
-		name: "least-squares", from: statisticalQueries, kinds: componentKinds, flags: oracleFlags, onlyFinalResult: true,
-		estimate: func(*learning) learners.StatisticalLearner { return statistical.LeastSquares },
+		name: "least-squares", from: statisticalQueries, kinds: componentKinds, flags: oracleFlags,
+		estimate:        func(*learning) learners.StatisticalLearner { return statistical.LeastSquares },
+		onlyFinalResult: true,
 	},
 	{name: "samples", from: statePairs, kinds: componentKinds, onlyFinalResult: true},
 	{name: "edsm", from: labelledWords, kinds: machineKinds, flags: []string{"effort"}, merge: merging.EvidenceDriven},
@@ -102,14 +119,6 @@ var learnerList = []learnerEntry{
 	{name: "alergia", from: wordsAlone, kinds: distributionKinds, fit: distribution.Alergia},
 	{name: "spectral", from: wordsAlone, kinds: distributionKinds, fit: distribution.Spectral},
 }
-
-const (
-	// boxLearner asks the fewest queries, which are what a black box makes costly.
-	boxLearner = "lsharp"
-	// mealyLearner is the fastest on a Mealy machine in a file. It seldom asks a word twice, so
-	// it does without a cache.
-	mealyLearner = "kv"
-)
 
 func (e learnerEntry) learns(kind automata.Kind) bool { return slices.Contains(e.kinds, kind) }
 
@@ -137,13 +146,21 @@ func allLearners() string {
 	return strings.Join(learnersWhere(func(learnerEntry) bool { return true }), ", ")
 }
 
-// defaultLearner returns the name of the first learner of a kind from a material, or "".
-func defaultLearner(from material, kind automata.Kind) string {
-	names := learnersWhere(func(e learnerEntry) bool { return e.from == from && e.learns(kind) })
-	if len(names) == 0 {
+// firstLearner returns the name of the first learner that passes a test, or "".
+func firstLearner(test func(learnerEntry) bool) string {
+	i := slices.IndexFunc(learnerList, test)
+	if i < 0 {
 		return ""
 	}
-	return names[0]
+	return learnerList[i].name
+}
+
+// defaultLearner returns the name of the default learner of a kind from a material, or "".
+func defaultLearner(from material, kind automata.Kind) string {
+	return cmp.Or(
+		firstLearner(func(e learnerEntry) bool { return e.from == from && slices.Contains(e.defaultFor, kind) }),
+		firstLearner(func(e learnerEntry) bool { return e.from == from && e.learns(kind) }),
+	)
 }
 
 // checkOwnFlags refuses the flags that belong to other learners.
@@ -151,7 +168,8 @@ func (e learnerEntry) checkOwnFlags(cmd *cobra.Command) error {
 	for _, other := range learnerList {
 		for _, flag := range other.flags {
 			owners := learnersWhere(func(e learnerEntry) bool { return slices.Contains(e.flags, flag) })
-			if err := onlyWith(cmd, slices.Contains(e.flags, flag), "to "+strings.Join(owners, " and "), flag); err != nil {
+			where := "to " + strings.Join(owners, " and ")
+			if err := onlyWith(cmd, slices.Contains(e.flags, flag), where, flag); err != nil {
 				return err
 			}
 		}
@@ -170,7 +188,7 @@ func (e learnerEntry) kindNames() string {
 // learnerTable lists the learners for the help.
 func learnerTable() string {
 	var text strings.Builder
-	table := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
+	table := newTable(&text)
 	fmt.Fprint(table, "  Learner\tLearns\tFrom")
 	for _, e := range learnerList {
 		fmt.Fprintf(table, "\n  %s\t%s\t%s", e.name, e.kindNames(), e.from)
@@ -180,7 +198,9 @@ func learnerTable() string {
 }
 
 // completeLearner offers the learners that suit the flags given so far.
-func (l *learning) completeLearner(*cobra.Command, []string, string) ([]cobra.Completion, cobra.ShellCompDirective) {
+func (l *learning) completeLearner(
+	*cobra.Command, []string, string,
+) ([]cobra.Completion, cobra.ShellCompDirective) {
 	var choices []cobra.Completion
 	for _, e := range learnerList {
 		if l.samples != "" && !e.from.isSample() || l.box.command != "" && e.from != queries {

@@ -6,12 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"strings"
 	"sync/atomic"
 	"time"
-	"unicode/utf8"
-
-	"golang.org/x/text/unicode/norm"
 
 	"github.com/nerode/nerode/automata"
 	"github.com/nerode/nerode/formats"
@@ -91,7 +87,7 @@ func (l *learning) mergingOptions() (merging.Options, error) {
 		return options, errors.New("--effort is 0 for no search, or a positive multiple of the default")
 	}
 	if l.effort == 0 {
-		options.Effort = -1
+		options.Effort = -1 // to the library, 0 is the default
 	}
 	return options, nil
 }
@@ -115,7 +111,8 @@ func readTree(ctx context.Context, file *sampleFile, count *atomic.Int64) (*merg
 		}
 		skipped := len(e.Word) - len(e.Outputs)
 		for i, output := range e.Outputs {
-			if err := cmp.Or(tree.Add(e.Word[:skipped+i+1], automata.MooreValue(output), e.Line), ctx.Err()); err != nil {
+			prefix := e.Word[:skipped+i+1]
+			if err := cmp.Or(tree.Add(prefix, automata.MooreValue(output), e.Line), ctx.Err()); err != nil {
 				return err
 			}
 		}
@@ -127,23 +124,9 @@ func readTree(ctx context.Context, file *sampleFile, count *atomic.Int64) (*merg
 	return tree, err
 }
 
-// noteLookalikes warns of the first two names that differ only in letter case, in the punctuation
-// around them or in Unicode's form. Single letters of either case are usually meant.
-func noteLookalikes(alphabet automata.Alphabet, note func(string)) {
-	spellings := map[string]string{}
-	for _, name := range alphabet.Names() {
-		plain := strings.ToLower(strings.Trim(norm.NFKC.String(name), " .,;"))
-		if other, found := spellings[plain]; found && utf8.RuneCountInString(plain) > 1 {
-			note(fmt.Sprintf("%+.40q and %+.40q are different symbols, though they look alike", other, name))
-			return
-		}
-		spellings[plain] = name
-	}
-}
-
 func (r *learned) setMerged(result *merging.Result) {
 	m := result.Machine
-	r.setComponent(m, result.Doubts)
+	r.setMachine(m, result.Doubts)
 	r.Words = &result.Words
 	if result.HeldOut > 0 {
 		r.Accuracy = &result.Accuracy
@@ -154,19 +137,7 @@ func (r *learned) setMerged(result *merging.Result) {
 	for _, q := range result.Undecided {
 		r.Undecided = append(r.Undecided, m.Name(q))
 	}
-	r.Support = map[string]map[string]int{}
-	for q, row := range result.Support {
-		r.Support[m.Name(q)] = map[string]int{}
-		for symbol, words := range row {
-			if m.Next(q, symbol) == automata.None {
-				continue
-			}
-			r.Support[m.Name(q)][m.Alphabet().Name(symbol)] = words
-			if r.LeastSupport == nil || words < *r.LeastSupport {
-				r.LeastSupport = new(words)
-			}
-		}
-	}
+	r.setSupport(m, result.Support, func(q, symbol int) bool { return m.Next(q, symbol) != automata.None })
 	if len(result.Doubts) > 0 {
 		r.fault = "the result agrees with the sample, but cannot be trusted"
 	}
@@ -177,5 +148,5 @@ func trustSection(result *merging.Result) page.Section {
 	legend := page.Text("A transition's support is the number of times that the distinct words take it. " +
 		"One that no word takes is undefined, and red. " +
 		"A state whose label no word decides has a name that ends in a question mark.")
-	return page.Section{Heading: "The evidence", Blocks: []page.Block{legend, supportTable(result.Machine, result.Support)}}
+	return evidenceSection(legend, result.Machine, result.Support)
 }

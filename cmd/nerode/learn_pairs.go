@@ -3,7 +3,6 @@ package main
 import (
 	"context"
 	"fmt"
-	"slices"
 	"sync/atomic"
 	"time"
 
@@ -19,8 +18,8 @@ type pairFigures struct {
 	MergedBecause   string `json:"merged_because,omitempty"`
 }
 
-func (l *learning) fromSamples(ctx context.Context, file *sampleFile) (*learned, error) {
-	l.learner = "samples"
+// fromPairs learns a closed component from words with the states that they reach.
+func (l *learning) fromPairs(ctx context.Context, file *sampleFile) (*learned, error) {
 	if err := l.checkFormat(automata.Semiautomaton, automata.Letters(1), false); err != nil {
 		return nil, err
 	}
@@ -48,17 +47,9 @@ func (l *learning) fromSamples(ctx context.Context, file *sampleFile) (*learned,
 	r.Unexplained = &result.Unexplained
 	r.PeriodsRuledOut = result.PeriodsRuledOut
 	r.MergedBecause = result.MergedBecause
-	if support := slices.Concat(result.Support...); len(support) > 0 {
-		r.LeastSupport = new(slices.Min(support))
-	}
-	r.Support = map[string]map[string]int{}
-	for q, row := range result.Support {
-		r.Support[m.Name(q)] = map[string]int{}
-		for a, words := range row {
-			r.Support[m.Name(q)][m.Alphabet().Name(a)] = words
-		}
-	}
-	r.setComponent(m, result.Doubts)
+	// An unresolved transition is listed too: it is often the one with the least support.
+	r.setSupport(m, result.Support, func(int, int) bool { return true })
+	r.setMachine(m, result.Doubts)
 	if l.reportPath != "" {
 		r.working = []page.Section{resultSection(nil, m), supportSection(result)}
 	}

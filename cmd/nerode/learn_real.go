@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/nerode/nerode/automata"
 	"github.com/nerode/nerode/learners"
@@ -49,17 +48,6 @@ func checkTolerance(tolerance float64) error {
 // realTolerance returns the tolerance of a run over R.
 func (l *learning) realTolerance() float64 {
 	return cmp.Or(l.oracle.Tolerance, automata.DefaultTolerance)
-}
-
-// checkOwnFlags refuses the flags of other learners. Over R any learner takes --tolerance.
-func (l *learning) checkOwnFlags() error {
-	entry := l.chosen()
-	if l.field.isReal {
-		entry.flags = append(slices.Clip(entry.flags), "tolerance")
-	} else if entry.learns(automata.Multiplicity) && l.cmd.Flags().Changed("tolerance") {
-		return fmt.Errorf("%s takes --tolerance only with --field R", l.learner)
-	}
-	return entry.checkOwnFlags(l.cmd)
 }
 
 // correctWithin says what it means that a result over R is correct, if it is.

@@ -79,7 +79,11 @@ func resultSection(target, result automata.Automaton) page.Section {
 func supportSection(result *samples.Result) page.Section {
 	legend := page.Text("A transition's support is the number of checked words that no other path explains. " +
 		"An unresolved transition is red.")
-	return page.Section{Heading: "The evidence", Blocks: []page.Block{legend, supportTable(result.Machine, result.Support)}}
+	return evidenceSection(legend, result.Machine, result.Support)
+}
+
+func evidenceSection(legend page.Text, m *automata.Machine, support [][]int) page.Section {
+	return page.Section{Heading: "The evidence", Blocks: []page.Block{legend, supportTable(m, support)}}
 }
 
 // supportTable shows a count for each transition, and marks those that are missing.

@@ -11,7 +11,8 @@ import (
 
 // fromSampleFile learns from the file of --samples, with the learner that its content calls for.
 func (l *learning) fromSampleFile(ctx context.Context) (*learned, error) {
-	file, err := openSamples(ctx, l.in, l.samples, formats.SampleOptions{Kind: l.in.Kind, Separator: l.in.Separator})
+	options := formats.SampleOptions{Kind: l.in.Kind, Separator: l.in.Separator}
+	file, err := openSamples(ctx, l.in, l.samples, options)
 	if err != nil && ctx.Err() != nil {
 		return &learned{stop: ctx.Err()}, nil
 	}
@@ -24,7 +25,7 @@ func (l *learning) fromSampleFile(ctx context.Context) (*learned, error) {
 	}
 	switch materialOf(file.Kind()) {
 	case statePairs:
-		return l.fromSamples(ctx, file)
+		return l.fromPairs(ctx, file)
 	case wordsAlone:
 		return l.fromWordsAlone(ctx, file)
 	}
@@ -52,7 +53,8 @@ func materialOf(kind automata.Kind) material {
 func (l *learning) chooseForSample(file *sampleFile) error {
 	held := materialOf(file.Kind())
 	l.learner = cmp.Or(l.learner, defaultLearner(held, file.Kind()))
-	if from := l.chosen().from; from != held {
+	from := l.chosen().from
+	if from != held {
 		return fmt.Errorf("%s holds %s, and %s learns from %s: "+
 			"leave out --learner, or pass --kind to read the file otherwise", file.name, held, l.learner, from)
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/nerode/nerode/props/page"
 )
 
+// fromOracle learns the closed component of a target from a statistical oracle that is simulated.
 func (l *learning) fromOracle(ctx context.Context, target *automata.Machine) (*learned, error) {
 	target, err := target.Complete()
 	if err != nil {
@@ -22,7 +23,8 @@ func (l *learning) fromOracle(ctx context.Context, target *automata.Machine) (*l
 	if !l.cmd.Flags().Changed("tolerance") {
 		l.oracle.Tolerance = statistical.PaperTolerance(target.Size(), target.Alphabet().Len())
 	}
-	l.oracle.Seed, l.sieve.Seed = l.seed(), l.seed()
+	l.oracle.Seed = l.seed()
+	l.sieve.Seed = l.seed()
 	learn := l.chosen().estimate(l)
 	start := l.startLearner(ctx)
 	oracle, err := statistical.Simulate(ctx, target, l.oracle)
@@ -54,18 +56,6 @@ func (l *learning) fromOracle(ctx context.Context, target *automata.Machine) (*l
 	if fit := recovery.Fit; fit != nil && !math.IsInf(fit.ErrorBound, 0) {
 		r.ErrorBound = &fit.ErrorBound
 	}
-	r.setComponent(recovery.Machine, recovery.Doubts)
+	r.setMachine(recovery.Machine, recovery.Doubts)
 	return r, r.judgeComponent(target, recovery.Machine)
-}
-
-func (r *learned) setComponent(m *automata.Machine, doubts []string) {
-	r.result = m
-	r.Doubts = doubts
-	for q := range m.Size() {
-		for a, symbol := range m.Alphabet().Names() {
-			if m.Next(q, a) == automata.None {
-				r.Unresolved = append(r.Unresolved, [2]string{m.Name(q), symbol})
-			}
-		}
-	}
 }

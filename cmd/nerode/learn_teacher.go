@@ -3,7 +3,6 @@ package main
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"time"
 
@@ -12,6 +11,7 @@ import (
 	"github.com/nerode/nerode/props/page"
 )
 
+// maxDFAStates bounds the memory of --as-dfa, since a dimension r can take exponentially many states.
 const maxDFAStates = 1_000_000
 
 // choose settles the learner that asks about a kind, and says whether it learns weights.
@@ -23,28 +23,23 @@ func (l *learning) choose(kind automata.Kind) (weighted bool, err error) {
 	if !l.chosen().learns(kind) {
 		return false, fmt.Errorf("%s does not learn the kind %s", l.learner, kind)
 	}
-	if l.field.isReal && l.learner == "hankel-textbook" {
-		return false, errors.New("hankel-textbook tests weights for equality, so it needs an exact field: over R use hankel")
+	if l.field.isReal && l.chosen().needsExactField {
+		return false, fmt.Errorf("%s tests weights for equality, so it needs an exact field: over R use %s",
+			l.learner, defaultLearner(queries, automata.Multiplicity))
 	}
 	return l.chosen().learns(automata.Multiplicity), l.checkOwnFlags()
 }
 
-// checkField refuses --field for a target that has a field of its own.
-func (l *learning) checkField(target automata.Automaton) error {
-	return onlyWith(l.cmd, target.Kind() == automata.DFA || l.field.isReal, "to a DFA or to --exec", "field")
-}
-
+// fromTeacher learns a target from an exact teacher that is simulated.
 func (l *learning) fromTeacher(ctx context.Context, original automata.Automaton) (*learned, error) {
 	target := original // as the learner sees it
-	if target.Kind() == automata.Mealy {
-		l.learner = cmp.Or(l.learner, mealyLearner)
-	}
 	weighted, err := l.choose(target.Kind())
 	if err := cmp.Or(err, l.checkField(target), l.checkFormatFor(target, weighted)); err != nil {
 		return nil, err
 	}
 	if m, ok := target.(*automata.Machine); ok && weighted {
-		if target, err = m.Weighted(l.field.Field); err != nil {
+		target, err = m.Weighted(l.field.Field)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -58,10 +53,12 @@ func (l *learning) fromTeacher(ctx context.Context, original automata.Automaton)
 	}
 	meter := learners.NewMeter(teacher, l.budget)
 	record := l.newRecorder(meter)
-	if target.Kind() == automata.Mealy && l.learner != mealyLearner { // whose words answer their prefixes
+	if target.Kind() == automata.Mealy && !l.chosen().seldomRepeats { // whose words answer their prefixes
 		record.Teacher = learners.NewCache(meter)
 	}
-	r := l.measure(ctx, meter.Counts, func() (automata.Automaton, error) { return record.run(ctx, l.chosen().ask) })
+	r := l.measure(ctx, meter.Counts, func() (automata.Automaton, error) {
+		return record.run(ctx, l.chosen().ask)
+	})
 	switch {
 	case r.result == nil:
 		r.Correct = new(false)
@@ -91,7 +88,8 @@ func (l *learning) measure(
 ) *learned {
 	defer showProgress(ctx, func() string {
 		c := counts()
-		return fmt.Sprintf("%s: round %d, %d states, %d queries%s", l.learner, c.Rounds, c.States, c.Queries, l.box.suiteLeft())
+		return fmt.Sprintf("%s: round %d, %d states, %d queries%s",
+			l.learner, c.Rounds, c.States, c.Queries, l.box.suiteLeft())
 	})()
 	start := l.startLearner(ctx)
 	result, err := run()

@@ -21,7 +21,8 @@ finds no difference. That result is not canonical.`,
 		Example: `  nerode minimize model.dot -o testdata/model.json`,
 		Args:    cobra.ExactArgs(1),
 	}
-	in, out := inputFlags(cmd), outputFlags(cmd)
+	in := inputFlags(cmd)
+	out := outputFlags(cmd)
 	tolerance := cmd.Flags().Float64("tolerance", automata.DefaultTolerance, "over R: the relative difference to allow")
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
 		a, err := in.read(in.operands(args)[0])
@@ -31,19 +32,25 @@ finds no difference. That result is not canonical.`,
 		if err := onlyWith(cmd, isOverR(a), "over R: see convert --field R", "tolerance"); err != nil {
 			return err
 		}
-		sorted, err := automata.NewAlphabet(slices.Sorted(slices.Values(a.Alphabet().Names()))...)
-		if err == nil {
-			a, err = automata.Over(a, sorted)
+		a, err = withSortedSymbols(a)
+		if err != nil {
+			return err
 		}
-		if err == nil {
-			a, err = minimize(cmd, a, *tolerance)
-		}
+		a, err = minimize(cmd, a, *tolerance)
 		if err != nil {
 			return err
 		}
 		return out.write(a)
 	}
 	return cmd
+}
+
+func withSortedSymbols(a automata.Automaton) (automata.Automaton, error) {
+	sorted, err := automata.NewAlphabet(slices.Sorted(slices.Values(a.Alphabet().Names()))...)
+	if err != nil {
+		return nil, err
+	}
+	return automata.Over(a, sorted)
 }
 
 // minimize says on standard error how far a result over R can be trusted.
@@ -57,7 +64,8 @@ func minimize(cmd *cobra.Command, a automata.Automaton, tolerance float64) (auto
 	if err != nil {
 		return nil, err
 	}
-	cmd.PrintErrf("nerode: dimension %d of %d, within a relative tolerance of %g\n", reduced.Size(), a.Size(), tolerance)
+	cmd.PrintErrf("nerode: dimension %d of %d, within a relative tolerance of %g\n",
+		reduced.Size(), a.Size(), tolerance)
 	if original.Probabilistic() == nil && reduced.Probabilistic() != nil {
 		cmd.PrintErrln("nerode: the result's own weights are no longer probabilities, so sample needs the original")
 	}

@@ -41,9 +41,10 @@ func (f format) isPicture() bool { return f == svgFormat || f == pngFormat }
 
 // An output writes an automaton where and how the flags say.
 type output struct {
-	cmd      *cobra.Command
-	path, to string
-	format   format
+	cmd    *cobra.Command
+	path   string
+	to     string
+	format format
 	formats.DOTOptions
 }
 
@@ -51,8 +52,10 @@ type output struct {
 // ends in a file that cannot be written.
 func outputFlags(cmd *cobra.Command) *output {
 	out := &output{cmd: cmd}
-	cmd.Flags().StringVarP(&out.path, "output", "o", "", "write the automaton to this `file`, in the format of its extension")
-	cmd.Flags().StringVar(&out.to, "to", "", "`format` to write: json, dot, alma, svg or png (default: by extension, else json)")
+	cmd.Flags().StringVarP(&out.path, "output", "o", "",
+		"write the automaton to this `file`, in the format of its extension")
+	cmd.Flags().StringVar(&out.to, "to", "",
+		"`format` to write: json, dot, alma, svg or png (default: by extension, else json)")
 	dotFlags(cmd, &out.DOTOptions)
 	cmd.PreRunE = func(_ *cobra.Command, inputs []string) error { return out.check(inputs) }
 	return out
@@ -127,7 +130,9 @@ func (out *output) try(kind automata.Kind, f field.Field, alphabet automata.Alph
 	return plain.encode(out.cmd.Context(), io.Discard, specimen)
 }
 
-func (out *output) write(a automata.Automaton) error { return out.writeWithin(out.cmd.Context(), a) }
+func (out *output) write(a automata.Automaton) error {
+	return out.writeWithin(out.cmd.Context(), a)
+}
 
 // writeWithin encodes first, so that a stream gets nothing of an automaton that is refused.
 func (out *output) writeWithin(ctx context.Context, a automata.Automaton) error {

@@ -39,11 +39,25 @@ func printFigures[T any](out io.Writer, figures T, asJSON bool) error {
 		_, err := object.WriteTo(out)
 		return err
 	}
-	table, in := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0), json.NewDecoder(&object)
-	for _, err := in.Token(); err == nil && in.More(); {
-		key, _ := in.Token()
+	return printMembers(out, &object)
+}
+
+// printMembers prints the members of a JSON object as a table, in their order.
+func printMembers(out io.Writer, object io.Reader) error {
+	decoder := json.NewDecoder(object)
+	if _, err := decoder.Token(); err != nil { // the opening brace
+		return err
+	}
+	table := newTable(out)
+	for decoder.More() {
+		key, err := decoder.Token()
+		if err != nil {
+			return err
+		}
 		var value json.RawMessage
-		err = in.Decode(&value)
+		if err := decoder.Decode(&value); err != nil {
+			return err
+		}
 		name := strings.ReplaceAll(fmt.Sprint(key), "_", " ")
 		for _, line := range linesOf(value) {
 			fmt.Fprintf(table, "%s\t%s\n", name, line)
@@ -51,6 +65,12 @@ func printFigures[T any](out io.Writer, figures T, asJSON bool) error {
 		}
 	}
 	return table.Flush()
+}
+
+// newTable aligns the cells that tabs divide, once it is flushed.
+func newTable(out io.Writer) *tabwriter.Writer {
+	const gap = 2 // spaces between columns
+	return tabwriter.NewWriter(out, 0, 0, gap, ' ', 0)
 }
 
 // linesOf writes a value for people: a list or an object has a line for each entry.
@@ -72,13 +92,16 @@ func linesOf(value json.RawMessage) (lines []string) {
 			lines = append(lines, automata.MooreValue(key).String()+": "+strings.Join(linesOf(object[key]), " "))
 		}
 		return lines
-	case json.Unmarshal(value, &text) == nil && !strings.ContainsFunc(text, func(r rune) bool { return r < ' ' }):
+	case json.Unmarshal(value, &text) == nil && !strings.ContainsFunc(text, isControl):
 		return []string{text}
 	case bytes.ContainsAny(value, ".e") && json.Unmarshal(value, &number) == nil:
 		return []string{fmt.Sprintf("%.4g", number)}
 	}
 	return []string{string(value)}
 }
+
+// isControl reports whether a character would break a table, so that its text must stay quoted.
+func isControl(r rune) bool { return r < ' ' }
 
 // A jsonValue is written as the line protocol writes it, or as null if it is undefined.
 type jsonValue struct{ automata.Value }
@@ -99,3 +122,20 @@ func (v jsonValue) MarshalJSON() ([]byte, error) {
 	}
 	return json.Marshal(v.String())
 }
+
+// printList prints a line for each of the first items, and says how many it leaves out.
+func printList[T any](out io.Writer, title, header string, items []T, line func(T) string) {
+	if len(items) == 0 {
+		return
+	}
+	fmt.Fprintf(out, "\n%s: %d\n%s", title, len(items), header)
+	for _, item := range items[:min(len(items), maxListed)] {
+		fmt.Fprintf(out, "  %s\n", line(item))
+	}
+	if len(items) > maxListed {
+		fmt.Fprintf(out, "  and %d more, which --json lists\n", len(items)-maxListed)
+	}
+}
+
+// quoteName quotes the name of a state or a symbol where it could be misread.
+func quoteName(name string) string { return automata.MooreValue(name).String() }

@@ -11,6 +11,7 @@ import (
 	"github.com/nerode/nerode/props"
 )
 
+// A replayed is the outcome of one case on one subject.
 type replayed struct {
 	Path     string           `json:"path"`
 	Subject  string           `json:"subject"`
@@ -110,12 +111,8 @@ func (s *suiteFlags) replay(cmd *cobra.Command, path string) (results []replayed
 			return nil, fmt.Errorf("%s: %w", path, err)
 		}
 		result := replayed{Path: path, Subject: subject.Name(), Failures: append([]*props.Failure{}, failures...)}
-		switch {
-		case len(failures) > 0:
-		case f.Property != "" && (!subject.Has(f.Property) || slices.Contains(s.Waive, f.Property)):
-			result.Note = fmt.Sprintf("its own property, %.60q, was not judged", f.Property)
-		case f.NotRepeatable:
-			result.Note = "its failure was not repeatable, and may only have failed to show in many runs"
+		if len(failures) == 0 {
+			result.Note = s.noteOnPass(f, subject)
 		}
 		if !*s.asJSON {
 			fmt.Fprint(cmd.OutOrStdout(), result)
@@ -124,6 +121,17 @@ func (s *suiteFlags) replay(cmd *cobra.Command, path string) (results []replayed
 		results = append(results, result)
 	}
 	return results, nil
+}
+
+// noteOnPass says why a case that passes shows less than it seems to, if it does.
+func (s *suiteFlags) noteOnPass(f props.Fixture, subject props.Subject) string {
+	switch {
+	case f.Property != "" && (!subject.Has(f.Property) || slices.Contains(s.Waive, f.Property)):
+		return fmt.Sprintf("its own property, %.60q, was not judged", f.Property)
+	case f.NotRepeatable:
+		return "its failure was not repeatable, and may only have failed to show in many runs"
+	}
+	return ""
 }
 
 func (r replayed) String() string {
@@ -140,7 +148,8 @@ func (s *suiteFlags) subjectsOf(cmd *cobra.Command, f props.Fixture) ([]props.Su
 	named, isBuiltin := builtinSubject(f.Subject)
 	switch {
 	case isBuiltin && f.Property != "" && !named.Has(f.Property):
-		return nil, fmt.Errorf("the case names the property %.60q, and %s has none of that name", f.Property, f.Subject)
+		return nil, fmt.Errorf("the case names the property %.60q, and %s has none of that name",
+			f.Property, f.Subject)
 	case cmd.Flags().Changed("role"):
 		return []props.Subject{props.ExecRole(s.command, s.role, f.Kind())}, nil
 	case s.command != "":
@@ -148,7 +157,8 @@ func (s *suiteFlags) subjectsOf(cmd *cobra.Command, f props.Fixture) ([]props.Su
 	case s.learners != nil:
 		return builtinSubjects(s.learners)
 	case !isBuiltin:
-		return nil, fmt.Errorf("the case is of %q, which is not built in: name a learner with --exec 'COMMAND' or --learner", f.Subject)
+		return nil, fmt.Errorf("the case is of %q, which is not built in: "+
+			"name a learner with --exec 'COMMAND' or --learner", f.Subject)
 	}
 	return []props.Subject{named}, nil
 }

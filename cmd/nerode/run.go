@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"errors"
 	"fmt"
+	"io"
 	"strconv"
 	"strings"
 
@@ -30,7 +31,8 @@ print each word's line and log-probability, and then the likelihood.`,
   nerode run distribution.json --samples traces.txt`,
 		Args: cobra.MinimumNArgs(1),
 	}
-	in, asJSON := inputFlags(cmd), jsonFlag(cmd)
+	in := inputFlags(cmd)
+	asJSON := jsonFlag(cmd)
 	in.argsAreWords = true
 	samples := cmd.Flags().String("samples", "",
 		"score the automaton on the words, labels, outputs or states in this `file`")
@@ -39,62 +41,77 @@ print each word's line and log-probability, and then the likelihood.`,
 			return errors.New("give one --regex")
 		}
 		args = in.operands(args)
+		model := args[0]
+		words := args[1:]
 		switch {
 		case !cmd.Flags().Changed("samples"):
-		case len(args) > 1 || *samples == "":
+			return evaluateWords(in, model, words, *asJSON)
+		case len(words) > 0 || *samples == "":
 			return errors.New("give either words or --samples FILE")
-		case args[0] == "-" && *samples == "-":
+		case model == "-" && *samples == "-":
 			return errors.New("standard input cannot hold both the automaton and the sample")
-		default:
-			return scoreModel(in, args[0], *samples, *asJSON)
 		}
-		a, err := in.read(args[0])
-		if err != nil {
-			return err
-		}
-		texts := args[1:]
-		if len(texts) == 0 {
-			if texts, err = readLines(cmd, args[0]); err != nil {
-				return err
-			}
-		}
-		type result struct {
-			Word  []string   `json:"word"`
-			Value shownValue `json:"value"`
-		}
-		results := []result{}
-		for _, text := range texts {
-			w, err := parseWord(a.Alphabet(), text)
-			if err != nil {
-				return fmt.Errorf("the word %.60q: %w", text, err)
-			}
-			v, err := showValue(a, w)
-			if err != nil {
-				return err
-			}
-			results = append(results, result{a.Alphabet().Spell(w), v})
-		}
-		if *asJSON {
-			return printJSON(cmd, map[string][]result{"results": results})
-		}
-		out := bufio.NewWriter(cmd.OutOrStdout())
-		for _, r := range results {
-			fmt.Fprintln(out, r.Value)
-		}
-		return out.Flush()
+		return scoreModel(in, model, *samples, *asJSON)
 	}
 	return cmd
 }
 
-func readLines(cmd *cobra.Command, file string) (lines []string, err error) {
-	if file == "-" {
-		return nil, errors.New("standard input holds the automaton, so give the words as arguments")
+// An evaluation is a word with its value.
+type evaluation struct {
+	Word  []string   `json:"word"`
+	Value shownValue `json:"value"`
+}
+
+// evaluateWords prints a model's value on each word, or without any on each line of standard input.
+// It prints nothing unless all of them are words.
+func evaluateWords(in *input, operand string, texts []string, asJSON bool) error {
+	a, err := in.read(operand)
+	if err != nil {
+		return err
 	}
-	in := bufio.NewScanner(cmd.InOrStdin())
-	for in.Buffer(nil, 1<<26); in.Scan(); {
-		lines = append(lines, in.Text())
+	if len(texts) == 0 {
+		if operand == "-" {
+			return errors.New("standard input holds the automaton, so give the words as arguments")
+		}
+		texts, err = readLines(in.cmd.InOrStdin())
+		if err != nil {
+			return err
+		}
 	}
-	return lines, in.Err()
+	results := make([]evaluation, len(texts))
+	for i, text := range texts {
+		w, err := parseWord(a.Alphabet(), text)
+		if err != nil {
+			return fmt.Errorf("the word %.60q: %w", text, err)
+		}
+		results[i].Value, err = showValue(a, w)
+		if err != nil {
+			return err
+		}
+		if asJSON {
+			results[i].Word = a.Alphabet().Spell(w)
+		}
+	}
+	if asJSON {
+		return printJSON(in.cmd, map[string][]evaluation{"results": results})
+	}
+	out := bufio.NewWriter(in.cmd.OutOrStdout())
+	for _, r := range results {
+		fmt.Fprintln(out, r.Value)
+	}
+	return out.Flush()
+}
+
+// maxLineBytes holds a word of millions of symbols, and stops a stream without line breaks.
+const maxLineBytes = 1 << 26
+
+func readLines(r io.Reader) (lines []string, err error) {
+	scanner := bufio.NewScanner(r)
+	scanner.Buffer(nil, maxLineBytes)
+	for scanner.Scan() {
+		lines = append(lines, scanner.Text())
+	}
+	return lines, scanner.Err()
 }
 
 // parseWord reads what [automata.Alphabet.Format] writes, and run-together letters.
@@ -104,20 +121,43 @@ func parseWord(alphabet automata.Alphabet, text string) (automata.Word, error) {
 	}
 	var names []string
 	for text = strings.TrimSpace(text); text != ""; text = strings.TrimSpace(text) {
-		name, err := strconv.QuotedPrefix(text)
-		if err == nil && text[0] == '"' {
-			text = text[len(name):]
-			name, _ = strconv.Unquote(name)
+		if name, rest, isQuoted := cutQuoted(text); isQuoted {
 			names = append(names, name)
+			text = rest
 			continue
 		}
-		name, text, _ = strings.Cut(text, " ")
-		_, known := alphabet.Symbol(name)
-		if _, err := alphabet.Word(strings.Split(name, "")...); !known && err == nil {
-			names = append(names, strings.Split(name, "")...)
-		} else if known || name != "ε" {
-			names = append(names, name)
-		}
+		var piece string
+		piece, text, _ = strings.Cut(text, " ")
+		names = append(names, symbolsIn(alphabet, piece)...)
 	}
 	return alphabet.Word(names...)
+}
+
+// cutQuoted takes a name in double quotes off the front of a text.
+func cutQuoted(text string) (name, rest string, isQuoted bool) {
+	if !strings.HasPrefix(text, `"`) {
+		return "", text, false
+	}
+	quoted, err := strconv.QuotedPrefix(text)
+	if err != nil {
+		return "", text, false
+	}
+	name, _ = strconv.Unquote(quoted) // QuotedPrefix has checked it
+	return name, text[len(quoted):], true
+}
+
+// symbolsIn reads a text without spaces as one symbol, or else as letters, or else as the empty word.
+// A text that is none of these is returned as it is, for the alphabet to refuse.
+func symbolsIn(alphabet automata.Alphabet, text string) []string {
+	if _, known := alphabet.Symbol(text); known {
+		return []string{text}
+	}
+	letters := strings.Split(text, "")
+	if _, err := alphabet.Word(letters...); err == nil {
+		return letters
+	}
+	if text == "ε" {
+		return nil
+	}
+	return []string{text}
 }

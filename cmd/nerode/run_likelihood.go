@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"io"
 	"math"
-	"text/tabwriter"
 
 	"github.com/spf13/cobra"
 
@@ -135,7 +134,7 @@ func (s wordScore) String() string {
 
 // print leaves errors to the caller's Flush.
 func (l *likelihood) print(out io.Writer) {
-	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
+	table := newTable(out)
 	defer table.Flush()
 	fmt.Fprintf(table, "\nwords\t%d\n", l.Words)
 	title := "log likelihood"
@@ -145,6 +144,8 @@ func (l *likelihood) print(out io.Writer) {
 		title = "of the possible words"
 	}
 	if p := l.Possible; p != nil {
-		fmt.Fprintf(table, "%s\t%.4f\nper word\t%.6f\nper symbol\t%.6f\n", title, p.LogLikelihood, p.PerWord, p.PerSymbol)
+		fmt.Fprintf(table, "%s\t%.4f\n", title, p.LogLikelihood)
+		fmt.Fprintf(table, "per word\t%.6f\n", p.PerWord)
+		fmt.Fprintf(table, "per symbol\t%.6f\n", p.PerSymbol)
 	}
 }

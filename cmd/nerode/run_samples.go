@@ -49,7 +49,8 @@ func (m mistake) String() string {
 	if m.Model != nil {
 		model = "gives " + m.Model.String()
 	}
-	return fmt.Sprintf("line %d: on %.200s the sample has %.200s, and the model %.200s", m.Line, word, m.Sample, model)
+	return fmt.Sprintf("line %d: on %.200s the sample has %.200s, and the model %.200s",
+		m.Line, word, m.Sample, model)
 }
 
 // scoreModel prints the words of a sample that a model gets wrong.

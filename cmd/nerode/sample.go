@@ -8,9 +8,7 @@ import (
 	"iter"
 	"math/bits"
 	"math/rand/v2"
-	"path/filepath"
 	"slices"
-	"strings"
 	"sync/atomic"
 
 	"github.com/spf13/cobra"
@@ -77,7 +75,8 @@ A probabilistic automaton gives words alone, drawn from its own distribution.`,
 
 func (s *sampling) run(args []string) error {
 	format, err := s.format()
-	if err := cmp.Or(err, s.checkNumbers(), refuseBlank(s.cmd, "output"), checkOutput("-o", s.path, args...)); err != nil {
+	err = cmp.Or(err, s.checkNumbers(), refuseBlank(s.cmd, "output"), checkOutput("-o", s.path, args...))
+	if err != nil {
 		return err
 	}
 	s.in.needsOnlyTransitions = format.Values == formats.WithStates || format.Values == formats.WordsAlone
@@ -130,45 +129,6 @@ func (s *sampling) write(
 	})
 }
 
-const sampleLayoutNames = "csv, tsv, jsonl, abbadingo, stamina, pautomac or words"
-
-// sampleFormats has each name of --to and each extension, with the values that it has by default.
-var sampleFormats = map[string]formats.SampleFormat{
-	"csv":       {Layout: formats.CSV},
-	"txt":       {Layout: formats.CSV},
-	"tsv":       {Layout: formats.TSV},
-	"jsonl":     {Layout: formats.JSONLines},
-	"ndjson":    {Layout: formats.JSONLines},
-	"abbadingo": {Layout: formats.Abbadingo, Values: formats.WithLabels},
-	"dat":       {Layout: formats.Abbadingo, Values: formats.WithLabels},
-	"stamina":   {Layout: formats.StaMinA, Values: formats.WithLabels},
-	"pautomac":  {Layout: formats.PAutomaC, Values: formats.WordsAlone},
-	"words":     {Layout: formats.WordList, Values: formats.WordsAlone},
-}
-
-var sampleValues = map[string]formats.SampleValues{
-	"states": formats.WithStates,
-	"labels": formats.WithLabels,
-	"traces": formats.WithTraces,
-	"none":   formats.WordsAlone,
-}
-
-func (s *sampling) format() (formats.SampleFormat, error) {
-	name := strings.ToLower(cmp.Or(s.to, strings.TrimPrefix(filepath.Ext(s.path), "."), "csv"))
-	format, known := sampleFormats[name]
-	if !known {
-		return format, fmt.Errorf("unknown format %q: choose %s with --to", name, sampleLayoutNames)
-	}
-	if s.values == "" {
-		return format, nil
-	}
-	format.Values, known = sampleValues[strings.ToLower(s.values)]
-	if !known {
-		return format, fmt.Errorf("unknown --values %q: choose states, labels, traces or none", s.values)
-	}
-	return format, nil
-}
-
 func (s *sampling) checkNumbers() error {
 	lengths := []int{s.length, s.minLength, s.maxLength}
 	if s.count < 0 || slices.Min(lengths) < 0 || slices.Max(lengths) > maxSampleLength {
@@ -213,7 +173,7 @@ func (s *sampling) wordSet(m *automata.Machine, values formats.SampleValues) (wa
 	default:
 		set.MinLength = pairLength
 	}
-	abbadingoLength := 2*bits.Len(uint(m.Size()-1)) + 3
+	abbadingoLength := 2*bits.Len(uint(m.Size()-1)) + 3 // that competition's: 2⌈log₂ states⌉ + 3
 	switch {
 	case given("max-length"):
 	case s.distinct:

@@ -5,9 +5,13 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"strings"
+	"unicode/utf8"
 
 	"github.com/spf13/cobra"
+	"golang.org/x/text/unicode/norm"
 
+	"github.com/nerode/nerode/automata"
 	"github.com/nerode/nerode/formats"
 )
 
@@ -50,4 +54,19 @@ func standardInput(ctx context.Context, cmd *cobra.Command) io.ReadCloser {
 		w.CloseWithError(err)
 	}()
 	return r
+}
+
+// noteLookalikes warns of the first two names that differ only in letter case, in the punctuation
+// around them or in Unicode's form. Single letters of either case are usually meant.
+func noteLookalikes(alphabet automata.Alphabet, note func(string)) {
+	spellings := map[string]string{}
+	for _, name := range alphabet.Names() {
+		plain := strings.ToLower(strings.Trim(norm.NFKC.String(name), " .,;"))
+		other, found := spellings[plain]
+		if found && utf8.RuneCountInString(plain) > 1 {
+			note(fmt.Sprintf("%+.40q and %+.40q are different symbols, though they look alike", other, name))
+			return
+		}
+		spellings[plain] = name
+	}
 }

@@ -2,7 +2,6 @@ package main
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -37,14 +36,16 @@ func addSuiteFlags(cmd *cobra.Command, out string) *suiteFlags {
 	flags.StringSliceVar(&s.Waive, "waive", nil,
 		"`properties` not to check, such as minimal-result, small-hypotheses, few-rounds, rounding-error")
 	flags.StringSliceVar(&s.Require, "require", nil,
-		"`properties` to check too, such as growth, repeatable, identification; or to insist on: basis-rank, error-bound")
+		"`properties` to check too, such as growth, repeatable, identification; "+
+			"or to insist on: basis-rank, error-bound")
 	flags.DurationVar(&s.Silence, "silence", 0,
 		"how long a learner may be silent before it counts as hung (default 15s)")
 	flags.DurationVar(&s.Startup, "startup", 0, "how long a process may take to send its first line (default 1m)")
 	flags.IntVar(&s.Work, "work", 0,
 		"`factor` on the number of queries past which a learner counts as looping (default 1)")
 	cmd.MarkFlagsMutuallyExclusive("learner", "exec")
-	_ = cmd.RegisterFlagCompletionFunc("learner", cobra.FixedCompletions(builtinNames(), cobra.ShellCompDirectiveNoFileComp))
+	completion := cobra.FixedCompletions(builtinNames(), cobra.ShellCompDirectiveNoFileComp)
+	_ = cmd.RegisterFlagCompletionFunc("learner", completion)
 	cmd.PreRunE = func(_ *cobra.Command, inputs []string) error {
 		return cmp.Or(
 			s.junit.begin(cmd, inputs),
@@ -63,21 +64,6 @@ func (s *suiteFlags) checkFolder(cmd *cobra.Command) error {
 		return nil
 	}
 	return outfile.CheckFolder(s.Out)
-}
-
-// refuseBlank refuses a flag that is given but empty, as from a shell variable that is not
-// set. To go on as if it were absent would check something else, and pass.
-func refuseBlank(cmd *cobra.Command, names ...string) error {
-	for _, name := range names {
-		flag := cmd.Flags().Lookup(name)
-		if flag == nil || !flag.Changed {
-			continue
-		}
-		if value := strings.TrimSpace(flag.Value.String()); value == "" || value == "[]" {
-			return errors.New("--" + name + " is empty")
-		}
-	}
-	return nil
 }
 
 func builtinNames() (names []string) {
