@@ -64,6 +64,8 @@ func verdictSentence(r *learned) string {
 	case complaint != nil:
 		text := complaint.Error() // which starts with a word of ours
 		return strings.ToUpper(text[:1]) + text[1:] + "."
+	case r.CorrectMeans != "":
+		return "The result is correct, which means that it is " + r.CorrectMeans + "."
 	case r.Correct != nil:
 		return "The result is correct."
 	}
