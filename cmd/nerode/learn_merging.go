@@ -106,17 +106,10 @@ func readTree(ctx context.Context, file *sampleFile, count *atomic.Int64) (*merg
 			return tree.Add(e.Word, automata.DFAValue(e.Accepted), e.Line)
 		case file.Kind() == automata.Mealy:
 			return tree.Add(e.Word, automata.MealyValue(e.Outputs), e.Line)
-		case len(e.Outputs) > len(e.Word):
+		case len(e.Outputs) >= len(e.Word):
 			return tree.AddTrace(e.Word, e.Outputs, e.Line)
 		}
-		skipped := len(e.Word) - len(e.Outputs)
-		for i, output := range e.Outputs {
-			prefix := e.Word[:skipped+i+1]
-			if err := cmp.Or(tree.Add(prefix, automata.MooreValue(output), e.Line), ctx.Err()); err != nil {
-				return err
-			}
-		}
-		return nil
+		return tree.Add(e.Word, automata.MooreValue(e.Outputs[0]), e.Line) // the word's own output alone
 	})
 	if conflict, ok := errors.AsType[*merging.ConflictError](err); ok {
 		return nil, conflict // which gives both lines
