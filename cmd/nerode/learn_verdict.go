@@ -11,13 +11,13 @@ import (
 	"github.com/nerode/nerode/automata"
 )
 
-// lateJudgingTime is how long a run that was stopped waits to hear whether its last
-// hypothesis is right. A wrong one is usually refuted at once.
+// lateJudgingTime is how long a run that was interrupted, or is out of time, waits to hear whether
+// its last hypothesis is right. A wrong one is usually refuted at once.
 const lateJudgingTime = 2 * time.Second
 
 // judge records whether a hypothesis is equivalent to the target, over R within the tolerance.
 func (r *learned) judge(ctx context.Context, target, hypothesis automata.Automaton, tolerance float64) {
-	if r.stop != nil {
+	if ctx.Err() != nil {
 		var cancel context.CancelFunc
 		ctx, cancel = context.WithTimeout(context.WithoutCancel(ctx), lateJudgingTime)
 		defer cancel()
