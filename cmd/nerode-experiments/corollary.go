@@ -41,15 +41,13 @@ func (e *experiment) corollaryFigure(ctx context.Context, along sweep) ([]figure
 		columns: []string{along.variable, "share of exact recoveries", "maximum absolute error"},
 		linear:  true,
 	}
-	for _, value := range along.values {
-		n, s := along.size(value)
-		columns, err := e.sample(n, s, func(m *automata.Machine) ([]float64, error) {
-			return e.atCorollaryTolerance(ctx, m)
-		})
-		if err != nil {
-			return nil, err
-		}
-		f.rows = append(f.rows, []float64{float64(value), stat.Mean(columns[0], nil), median(columns[1])})
+	var err error
+	f.rows, err = e.measureAlong(ctx, along, e.atCorollaryTolerance, func(_, _ int, quantities [][]float64) []float64 {
+		isExact, errs := quantities[0], quantities[1]
+		return []float64{stat.Mean(isExact, nil), median(errs)}
+	})
+	if err != nil {
+		return nil, err
 	}
 	return []figure{f}, nil
 }

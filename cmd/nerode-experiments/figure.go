@@ -22,11 +22,15 @@ import (
 // A figure is a table whose first column is the x axis. Axes are logarithmic, but
 // for a linear y axis.
 type figure struct {
-	name, title string
-	columns     []string
-	rows        [][]float64
-	linear      bool
+	name    string
+	title   string
+	columns []string
+	rows    [][]float64
+	linear  bool
 }
+
+// savedDigits is more than the runs of an experiment can settle.
+const savedDigits = 5
 
 func (f figure) save(folder string) error {
 	var table bytes.Buffer
@@ -34,7 +38,7 @@ func (f figure) save(folder string) error {
 	for _, row := range f.rows {
 		var record []string
 		for _, value := range row {
-			record = append(record, strconv.FormatFloat(value, 'g', 5, 64))
+			record = append(record, strconv.FormatFloat(value, 'g', savedDigits, 64))
 		}
 		records = append(records, record)
 	}
@@ -80,43 +84,77 @@ func roundTicks(low, high float64) (ticks []plot.Tick) {
 	return ticks
 }
 
+// The look of a plot.
+const (
+	plotWidth  = 14 * vg.Centimeter
+	plotHeight = 10 * vg.Centimeter
+	lineWidth  = 1.5 // points
+
+	// An axis is stretched by these factors, so that no curve meets the frame or the legend.
+	linearHeadroom = 1.2
+	logMargin      = 1.1
+	// legendRow is the share of a logarithmic axis that each curve's entry in the legend takes.
+	legendRow = 0.09
+)
+
 func (f figure) draw(out io.Writer) error {
 	p := plot.New()
-	plain := strings.NewReplacer("₁", "1", "₂", "2", "‖", "||") // for the plot's font
-	p.Title.Text, p.X.Label.Text = f.title, f.columns[0]
-	p.X.Scale, p.X.Tick.Marker = plot.LogScale{}, plot.TickerFunc(roundTicks)
+	p.Title.Text = f.title
+	p.X.Label.Text = f.columns[0]
+	p.X.Scale = plot.LogScale{}
+	p.X.Tick.Marker = plot.TickerFunc(roundTicks)
 	if !f.linear {
-		p.Y.Scale, p.Y.Tick.Marker = p.X.Scale, p.X.Tick.Marker
+		p.Y.Scale = p.X.Scale
+		p.Y.Tick.Marker = p.X.Tick.Marker
 	}
 	p.Add(plotter.NewGrid())
 	for column := 1; column < len(f.columns); column++ {
-		var points plotter.XYs
-		for _, row := range f.rows {
-			if y := row[column]; !math.IsInf(y, 0) && (y > 0 || f.linear) {
-				points = append(points, plotter.XY{X: row[0], Y: y})
-			}
-		}
-		line, marks, err := plotter.NewLinePoints(points)
-		if err != nil {
+		if err := f.addCurve(p, column); err != nil {
 			return err
 		}
-		line.Color, line.Width, line.Dashes = plotutil.DarkColors[(2*column)%7], 1.5, plotutil.Dashes(column-1)
-		marks.Color, marks.Shape = line.Color, plotutil.Shape(column-1)
-		p.Add(line, marks)
-		p.Legend.Add(plain.Replace(f.columns[column]), line, marks)
 	}
-	// Leave room for the legend above the curves.
+	f.placeLegend(p)
+	image, err := p.WriterTo(plotWidth, plotHeight, "png")
+	if err != nil {
+		return err
+	}
+	_, err = image.WriteTo(out)
+	return err
+}
+
+// addCurve plots those values of a column that the y axis can show.
+func (f figure) addCurve(p *plot.Plot, column int) error {
+	var points plotter.XYs
+	for _, row := range f.rows {
+		y := row[column]
+		if !math.IsInf(y, 0) && (y > 0 || f.linear) {
+			points = append(points, plotter.XY{X: row[0], Y: y})
+		}
+	}
+	line, marks, err := plotter.NewLinePoints(points)
+	if err != nil {
+		return err
+	}
+	line.Color = plotutil.DarkColors[2*column%len(plotutil.DarkColors)] // every other one, for contrast
+	line.Width = lineWidth
+	line.Dashes = plotutil.Dashes(column - 1)
+	marks.Color = line.Color
+	marks.Shape = plotutil.Shape(column - 1)
+	p.Add(line, marks)
+	plain := strings.NewReplacer("₁", "1", "₂", "2", "‖", "||") // for the plot's font
+	p.Legend.Add(plain.Replace(f.columns[column]), line, marks)
+	return nil
+}
+
+// placeLegend leaves room for the legend above the curves.
+func (f figure) placeLegend(p *plot.Plot) {
 	p.Legend.Top = true
 	if f.linear {
 		p.Y.Min = 0
-		p.Y.Max *= 1.2
-	} else {
-		p.Y.Max *= 1.1 * math.Pow(p.Y.Max/p.Y.Min, 0.09*float64(len(f.columns)-1))
-		p.Y.Min /= 1.1
+		p.Y.Max *= linearHeadroom
+		return
 	}
-	image, err := p.WriterTo(14*vg.Centimeter, 10*vg.Centimeter, "png")
-	if err == nil {
-		_, err = image.WriteTo(out)
-	}
-	return err
+	curves := len(f.columns) - 1
+	p.Y.Max *= logMargin * math.Pow(p.Y.Max/p.Y.Min, legendRow*float64(curves))
+	p.Y.Min /= logMargin
 }

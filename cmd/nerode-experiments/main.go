@@ -18,6 +18,7 @@ import (
 func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	defer stop()
+	context.AfterFunc(ctx, stop) // a second Ctrl-C kills at once
 	if err := command().ExecuteContext(ctx); err != nil {
 		fmt.Fprintln(os.Stderr, "nerode-experiments:", err)
 		os.Exit(2)
@@ -62,13 +63,16 @@ func command() *cobra.Command {
 		Example: `  nerode-experiments --out figures
   nerode-experiments --only rank,corollary
   nerode-experiments --full --runs 1`,
-		Args: cobra.NoArgs, SilenceErrors: true, SilenceUsage: true,
+		Args:          cobra.NoArgs,
+		SilenceErrors: true,
+		SilenceUsage:  true,
 	}
 	e := &experiment{log: func(line string) { cmd.PrintErrln(line) }}
 	flags := cmd.Flags()
 	out := flags.String("out", "figures", "`folder` for the CSV files and plots")
 	only := flags.StringSlice("only", e.partNames(), "`names` of the experiments to run")
-	full := flags.Bool("full", false, "go on to the paper's 4,300 states and 75 symbols, which takes minutes for each run")
+	full := flags.Bool("full", false,
+		"go on to the paper's 4,300 states and 75 symbols, which takes minutes for each run")
 	flags.IntVar(&e.runs, "runs", 20, "runs for each point, of which the median or a share is taken")
 	flags.Uint64Var(&e.seed, "seed", 1, "seed of all random choices")
 	flags.IntSliceVar(&e.states, "states", usualStates, "`sizes` at two symbols")

@@ -15,26 +15,32 @@ import (
 	"github.com/nerode/nerode/learners/statistical"
 )
 
+// An experiment holds the flags that all figures share.
 type experiment struct {
-	runs, fixed     int
-	states, symbols []int
-	seed            uint64
-	log             func(string)
+	runs    int
+	fixed   int // the number of states, where something else varies
+	states  []int
+	symbols []int
+	seed    uint64
+	log     func(string)
 }
+
+// A measurement returns some quantities of a machine, always in the same order.
+type measurement func(context.Context, *automata.Machine) ([]float64, error)
 
 // sample measures some quantities on each of the runs' uniform DFAs, and returns
 // each quantity's values in order of size.
-func (e *experiment) sample(n, s int, measure func(*automata.Machine) ([]float64, error)) ([][]float64, error) {
+func (e *experiment) sample(ctx context.Context, n, s int, measure measurement) ([][]float64, error) {
 	start := time.Now()
 	var columns [][]float64
 	for run := range e.runs {
-		stream := uint64(run)<<32 | uint64(n)<<8 | uint64(s)
+		stream := uint64(run)<<32 | uint64(n)<<8 | uint64(s) // so that a point does not depend on the others
 		random := rand.New(rand.NewPCG(e.seed, stream))
 		m, err := automata.RandomMachine(random, automata.DFA, automata.Letters(s), n, 0)
 		if err != nil {
 			return nil, err
 		}
-		values, err := measure(m)
+		values, err := measure(ctx, m)
 		if err != nil {
 			return nil, err
 		}
@@ -50,7 +56,9 @@ func (e *experiment) sample(n, s int, measure func(*automata.Machine) ([]float64
 	return columns, nil
 }
 
-func median(sorted []float64) float64 { return (sorted[(len(sorted)-1)/2] + sorted[len(sorted)/2]) / 2 }
+func median(sorted []float64) float64 {
+	return (sorted[(len(sorted)-1)/2] + sorted[len(sorted)/2]) / 2
+}
 
 // learn runs a learner against an oracle with uniform noise of this tolerance.
 func (e *experiment) learn(
@@ -80,10 +88,10 @@ func maxError(m *automata.Machine, fit *learners.Fit) (worst float64) {
 	k := len(fit.States)
 	for symbol, solution := range fit.Solution {
 		for i, z := range solution {
-			if m.Next(fit.States[i/k], symbol) == fit.States[i%k] {
-				z--
-			}
-			worst = max(worst, math.Abs(z))
+			from := fit.States[i/k]
+			to := fit.States[i%k]
+			truth := indicator(m.Next(from, symbol) == to)
+			worst = max(worst, math.Abs(z-truth))
 		}
 	}
 	return worst
@@ -128,40 +136,4 @@ func indicator(holds bool) float64 {
 		return 1
 	}
 	return 0
-}
-
-// A sweep varies n or s, and holds the other fixed.
-type sweep struct {
-	variable, fixed string
-	values          []int
-	size            func(value int) (n, s int)
-	// errorFigure and normFigure are the names of the paper's figures for this sweep.
-	errorFigure, normFigure string
-}
-
-func (e *experiment) sweeps() []sweep {
-	return []sweep{{
-		variable: "n", fixed: "s = 2", values: e.states,
-		size:        func(n int) (int, int) { return n, 2 },
-		errorFigure: "figure1", normFigure: "figure3",
-	}, {
-		variable: "s", fixed: fmt.Sprint("n = ", e.fixed), values: e.symbols,
-		size:        func(s int) (int, int) { return e.fixed, s },
-		errorFigure: "figure2", normFigure: "figure4",
-	}}
-}
-
-// alongSweeps measures some figures against n, and the same against s. With an error it returns those finished.
-func (e *experiment) alongSweeps(
-	ctx context.Context, measure func(context.Context, sweep) ([]figure, error),
-) ([]figure, error) {
-	var all []figure
-	for _, along := range e.sweeps() {
-		figures, err := measure(ctx, along)
-		if err != nil {
-			return all, err
-		}
-		all = append(all, figures...)
-	}
-	return all, nil
 }

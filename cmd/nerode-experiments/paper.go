@@ -30,27 +30,28 @@ func (e *experiment) paperFigures(ctx context.Context, along sweep) ([]figure, e
 		title:   "Infinity norm of the pseudoinverse of P, " + along.fixed,
 		columns: []string{x, "measured", "n·s·log₂ s"},
 	}
-	for _, value := range along.values {
-		n, s := along.size(value)
-		columns, err := e.sample(n, s, func(m *automata.Machine) ([]float64, error) {
-			noisy, err := e.learn(ctx, statistical.LeastSquares, m, statistical.PaperTolerance(n, s))
-			if err != nil {
-				return nil, err
-			}
-			norm, err := e.inverseNorm(ctx, m)
-			return []float64{maxError(m, noisy.Fit), norm}, err
-		})
-		if err != nil {
-			return nil, err
-		}
-		worst := median(columns[0])
-		reference := worst
-		if len(errs.rows) > 0 {
-			first := errs.rows[0]
-			reference = first[1] * math.Pow(float64(value)/first[0], errorOrder)
-		}
-		errs.rows = append(errs.rows, []float64{float64(value), worst, reference})
-		norms.rows = append(norms.rows, []float64{float64(value), median(columns[1]), conjecturedNorm(n, s)})
+	rows, err := e.measureAlong(ctx, along, e.atPaperTolerance, func(n, s int, quantities [][]float64) []float64 {
+		return []float64{median(quantities[0]), median(quantities[1]), conjecturedNorm(n, s)}
+	})
+	if err != nil {
+		return nil, err
+	}
+	firstValue, firstError := rows[0][0], rows[0][1]
+	for _, row := range rows {
+		value, worst, norm, conjecture := row[0], row[1], row[2], row[3]
+		reference := firstError * math.Pow(value/firstValue, errorOrder)
+		errs.rows = append(errs.rows, []float64{value, worst, reference})
+		norms.rows = append(norms.rows, []float64{value, norm, conjecture})
 	}
 	return []figure{errs, norms}, nil
+}
+
+// atPaperTolerance returns the error of least squares at the paper's first τ, and ‖P†‖∞.
+func (e *experiment) atPaperTolerance(ctx context.Context, m *automata.Machine) ([]float64, error) {
+	noisy, err := e.learn(ctx, statistical.LeastSquares, m, statistical.PaperTolerance(m.Size(), m.Alphabet().Len()))
+	if err != nil {
+		return nil, err
+	}
+	norm, err := e.inverseNorm(ctx, m)
+	return []float64{maxError(m, noisy.Fit), norm}, err
 }

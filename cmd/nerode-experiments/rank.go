@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"errors"
+	"slices"
 
 	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/stat"
@@ -48,16 +49,19 @@ func (e *experiment) rankFigure(ctx context.Context, along sweep) ([]figure, err
 		columns: []string{along.variable, "share of runs with full rank", "least rank / columns"},
 		linear:  true,
 	}
-	for _, value := range along.values {
-		n, s := along.size(value)
-		columns, err := e.sample(n, s, func(m *automata.Machine) ([]float64, error) {
-			rank, full, err := rankOfP(ctx, m)
-			return []float64{indicator(rank == full), float64(rank) / float64(full)}, err
-		})
-		if err != nil {
-			return nil, err
-		}
-		f.rows = append(f.rows, []float64{float64(value), stat.Mean(columns[0], nil), columns[1][0]})
+	var err error
+	f.rows, err = e.measureAlong(ctx, along, measureRank, func(_, _ int, quantities [][]float64) []float64 {
+		isFull, shares := quantities[0], quantities[1]
+		return []float64{stat.Mean(isFull, nil), slices.Min(shares)}
+	})
+	if err != nil {
+		return nil, err
 	}
 	return []figure{f}, nil
+}
+
+// measureRank says whether P has full rank, and what share of that it has.
+func measureRank(ctx context.Context, m *automata.Machine) ([]float64, error) {
+	rank, full, err := rankOfP(ctx, m)
+	return []float64{indicator(rank == full), float64(rank) / float64(full)}, err
 }

@@ -11,6 +11,9 @@ import (
 	"github.com/nerode/nerode/learners/statistical"
 )
 
+// toleranceFactors multiply the paper's τ, in steps of about half an order of magnitude.
+var toleranceFactors = []float64{0.01, 0.03, 0.1, 0.3, 1, 3, 10, 30, 100, 300, 1000}
+
 // recoveryFigure compares least squares with the sieve as the noise grows.
 func (e *experiment) recoveryFigure(ctx context.Context) ([]figure, error) {
 	f := figure{
@@ -19,8 +22,8 @@ func (e *experiment) recoveryFigure(ctx context.Context) ([]figure, error) {
 		columns: []string{"τ as a multiple of the paper's", "least squares", "sieve"},
 		linear:  true,
 	}
-	for _, factor := range []float64{0.01, 0.03, 0.1, 0.3, 1, 3, 10, 30, 100, 300, 1000} {
-		columns, err := e.sample(e.fixed, 2, func(m *automata.Machine) ([]float64, error) {
+	for _, factor := range toleranceFactors {
+		columns, err := e.sample(ctx, e.fixed, 2, func(ctx context.Context, m *automata.Machine) ([]float64, error) {
 			return e.recoveries(ctx, m, factor*statistical.PaperTolerance(e.fixed, 2))
 		})
 		if err != nil {

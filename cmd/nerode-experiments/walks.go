@@ -24,23 +24,26 @@ func (e *experiment) walksFigure(ctx context.Context) ([]figure, error) {
 	f := figure{name: "walks", title: "Random walks, s = 2", columns: []string{
 		"n", "diameter / log₂ n", "steps to χ² ≤ 1/e", "the same, minimised", "largest ‖z‖₁", "log ns / log log ns",
 	}}
-	for _, n := range e.states {
+	sizes := slices.DeleteFunc(slices.Clone(e.states), func(n int) bool {
 		isPowerOfTwo := n&(n-1) == 0
-		if !isPowerOfTwo || n > maxWalkStates {
-			continue
-		}
-		columns, err := e.sample(n, 2, func(m *automata.Machine) ([]float64, error) { return measureWalk(ctx, m) })
-		if err != nil {
-			return nil, err
-		}
-		row := []float64{float64(n)}
-		for _, column := range columns {
-			row = append(row, median(column))
-		}
-		logSize := math.Log(float64(2 * n))
-		f.rows = append(f.rows, append(row, logSize/math.Log(logSize)))
+		return !isPowerOfTwo || n > maxWalkStates
+	})
+	var err error
+	f.rows, err = e.measureAlong(ctx, alongStates(sizes), measureWalk, summariseWalks)
+	if err != nil {
+		return nil, err
 	}
 	return []figure{f}, nil
+}
+
+// summariseWalks returns the median of each quantity, and then the order that Corollary 2 gives ‖z‖₁.
+func summariseWalks(n, s int, quantities [][]float64) []float64 {
+	var row []float64
+	for _, values := range quantities {
+		row = append(row, median(values))
+	}
+	logSize := math.Log(float64(n * s))
+	return append(row, logSize/math.Log(logSize))
 }
 
 func measureWalk(ctx context.Context, m *automata.Machine) ([]float64, error) {
@@ -78,8 +81,12 @@ func converge(ctx context.Context, m *automata.Machine) (diameter, steps float64
 		return 0, 0, err
 	}
 	longest, err := components[0].Diameter(ctx)
-	return float64(longest), float64(sort.Search(maxSteps, func(t int) bool {
-		d, _ := chain.Distances(ctx, t)
+	if err != nil {
+		return 0, 0, err
+	}
+	first := sort.Search(maxSteps, func(t int) bool {
+		d, _ := chain.Distances(ctx, t) // which fails only when ctx ends
 		return d.ChiSquare <= 1/math.E
-	})), err
+	})
+	return float64(longest), float64(first), ctx.Err()
 }
