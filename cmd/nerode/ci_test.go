@@ -226,8 +226,9 @@ func (r *ciRunner) command(script string) *exec.Cmd {
 	cmd.Dir = r.project.dir
 	cmd.Env = r.project.environment(cmd.Environ())
 	// The checkout may be a copy that git refuses to read, and nothing here needs its version.
-	cmd.Env = append(cmd.Env, "GOFLAGS=-mod=mod -buildvcs=false")
-	cmd.Env = append(cmd.Env, "GOBIN="+r.bin, "PATH="+r.bin+":"+os.Getenv("PATH"))
+	// Nor does it need vet or debugging tables, which take much of a build's time.
+	cmd.Env = append(cmd.Env, "GOFLAGS=-mod=mod -buildvcs=false -vet=off -ldflags=-w")
+	cmd.Env = append(cmd.Env, "GOBIN="+r.bin, "PATH="+r.bin+":"+withPython(os.Getenv("PATH")))
 	for name, value := range r.job.Env {
 		cmd.Env = append(cmd.Env, name+"="+value)
 	}

@@ -2,10 +2,15 @@ package main
 
 import (
 	"context"
+	"errors"
 	"log"
 	"os"
+	"os/exec"
 	"path/filepath"
+	"slices"
 	"strconv"
+	"strings"
+	"sync"
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
@@ -48,6 +53,7 @@ func params(t *testing.T, scripts string) testscript.Params {
 		Dir:                 scripts,
 		RequireExplicitExec: true,
 		Setup: func(env *testscript.Env) error {
+			env.Setenv("PATH", withPython(env.Getenv("PATH")))
 			env.Setenv("GORACE", "atexit_sleep_ms=0")
 			env.Setenv("TESTDATA", examples)
 			env.Setenv("NERODE_CORPUS", os.Getenv("NERODE_CORPUS"))
@@ -63,10 +69,29 @@ func params(t *testing.T, scripts string) testscript.Params {
 	}
 }
 
+// pythonFolder is that of the interpreter itself, or "" if there is none.
+var pythonFolder = sync.OnceValue(func() string {
+	path, err := exec.Command("python3", "-c", "import sys; print(sys.executable)").Output()
+	if err != nil {
+		return ""
+	}
+	return filepath.Dir(strings.TrimSpace(string(path)))
+})
+
+// withPython puts the interpreter into a search path, since a version manager's wrapper takes longer
+// to start than Python does. The first folder stays first: testscript keeps nerode there.
+func withPython(path string) string {
+	folders := filepath.SplitList(path)
+	if pythonFolder() == "" || len(folders) == 0 {
+		return path
+	}
+	return strings.Join(slices.Insert(folders, 1, pythonFolder()), string(filepath.ListSeparator))
+}
+
 func status(ts *testscript.TestScript, _ bool, args []string) {
 	got := 0
 	if err := ts.Exec("nerode", args[1:]...); err != nil {
-		exit, ok := err.(interface{ ExitCode() int })
+		exit, ok := errors.AsType[*exec.ExitError](err)
 		if !ok {
 			ts.Fatalf("%v", err)
 		}
