@@ -8,18 +8,20 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"os/signal"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
+
+	"github.com/nerode/nerode/cmd/internal/supervisor"
 )
 
 func main() {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
+	ctx, stop := supervisor.Interruptible()
 	defer stop()
-	context.AfterFunc(ctx, stop) // a second Ctrl-C kills at once
-	if err := command().ExecuteContext(ctx); err != nil {
+	cmd := command()
+	supervisor.Attach(cmd)
+	if err := cmd.ExecuteContext(ctx); err != nil {
 		fmt.Fprintln(os.Stderr, "nerode-experiments:", err)
 		os.Exit(2)
 	}
@@ -106,6 +108,7 @@ func (e *experiment) validate(names []string) error {
 
 // run measures the parts with these names, and saves the figures of each as it ends.
 func (e *experiment) run(ctx context.Context, names []string, folder string) error {
+	supervisor.FinishTidily(ctx) // the figures that are finished are saved
 	if err := prepareFolder(folder); err != nil {
 		return err
 	}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/nerode/nerode/automata"
 	"github.com/nerode/nerode/automata/walk"
+	"github.com/nerode/nerode/cmd/internal/supervisor"
 	"github.com/nerode/nerode/learners"
 	"github.com/nerode/nerode/learners/statistical"
 )
@@ -32,8 +33,11 @@ type measurement func(context.Context, *automata.Machine) ([]float64, error)
 // each quantity's values in order of size.
 func (e *experiment) sample(ctx context.Context, n, s int, measure measurement) ([][]float64, error) {
 	start := time.Now()
+	send, stop := supervisor.ShowNews(ctx, "")
+	defer stop()
 	var columns [][]float64
 	for run := range e.runs {
+		send(fmt.Sprintf("n = %d, s = %d: run %d of %d", n, s, run+1, e.runs))
 		stream := uint64(run)<<32 | uint64(n)<<8 | uint64(s) // so that a point does not depend on the others
 		random := rand.New(rand.NewPCG(e.seed, stream))
 		m, err := automata.RandomMachine(random, automata.DFA, automata.Letters(s), n, 0)

@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/nerode/nerode/automata"
+	"github.com/nerode/nerode/cmd/internal/supervisor"
 	"github.com/nerode/nerode/props"
 	"github.com/nerode/nerode/props/selfcheck"
 )
@@ -143,8 +144,8 @@ func (c *checkFlags) learnersOfTargets() ([]props.Subject, error) {
 }
 
 func (c *checkFlags) check(cmd *cobra.Command, subjects []props.Subject) error {
-	finishTidily(cmd.Context())
-	send, stop := showNews(cmd.Context(), "starting")
+	supervisor.FinishTidily(cmd.Context())
+	send, stop := supervisor.ShowNews(cmd.Context(), "starting")
 	c.Progress = send
 	report, err := props.Check(cmd.Context(), c.Options, subjects...)
 	stop()

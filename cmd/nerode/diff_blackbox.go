@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/nerode/nerode/automata"
+	"github.com/nerode/nerode/cmd/internal/supervisor"
 	"github.com/nerode/nerode/learners"
 )
 
@@ -82,8 +83,8 @@ func (c *comparing) test(model automata.Automaton, problem learners.Problem) (*c
 	cache := learners.NewVotingCache(words, c.box.repeat)
 
 	ctx := c.cmd.Context()
-	finishTidily(ctx) // to state the guarantee that has been reached
-	defer showProgress(ctx, func() string {
+	supervisor.FinishTidily(ctx) // to state the guarantee that has been reached
+	defer supervisor.Show(ctx, func() string {
 		return fmt.Sprintf("%d tests%s", words.Counts().Queries, c.box.suiteLeft())
 	})()
 	found, err := c.box.tester.Compare(ctx, cache, model)

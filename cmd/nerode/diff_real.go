@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"github.com/nerode/nerode/automata"
+	"github.com/nerode/nerode/cmd/internal/supervisor"
 )
 
 // A closeness holds the figures of a comparison over R. The first two are relative.
@@ -43,7 +44,7 @@ func roundPair(a, b automata.Automaton) (automata.Automaton, automata.Automaton,
 func distinguish(ctx context.Context, a, b automata.Automaton, tolerance float64) (
 	witness automata.Word, differ bool, _ *closeness, _ error,
 ) {
-	defer showStep(ctx, "comparing")()
+	defer supervisor.ShowStep(ctx, "comparing")()
 	if !isOverR(a) || !isOverR(b) {
 		witness, differ, err := automata.Distinguish(ctx, a, b)
 		return witness, differ, nil, err

@@ -9,6 +9,7 @@ import (
 
 	"github.com/nerode/nerode/automata"
 	"github.com/nerode/nerode/automata/walk"
+	"github.com/nerode/nerode/cmd/internal/supervisor"
 	"github.com/nerode/nerode/formats"
 )
 
@@ -123,7 +124,7 @@ func (i *info) omit(figures string, reason error) {
 }
 
 func (i *info) describeMinimal(ctx context.Context, a automata.Automaton) {
-	defer showStep(ctx, "minimising")()
+	defer supervisor.ShowStep(ctx, "minimising")()
 	minimal, err := automata.Minimize(ctx, a)
 	if err != nil {
 		i.omit("minimal size", err)
@@ -184,7 +185,7 @@ func (i *info) describeReal(a *automata.Real) {
 }
 
 func (i *info) describeWalk(ctx context.Context, m *automata.Machine, flags walkFlags) {
-	defer showStep(ctx, "measuring the random walk")()
+	defer supervisor.ShowStep(ctx, "measuring the random walk")()
 	components, err := walk.Components(m)
 	if err != nil {
 		i.omit("walk figures", err)

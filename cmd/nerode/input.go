@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/nerode/nerode/automata"
+	"github.com/nerode/nerode/cmd/internal/supervisor"
 	"github.com/nerode/nerode/formats"
 )
 
@@ -77,7 +78,7 @@ func (in *input) readFile(path string) (automata.Automaton, error) {
 }
 
 func (in *input) readAsDrawn(path string) (automata.Automaton, error) {
-	defer showStep(in.cmd.Context(), "reading "+path)()
+	defer supervisor.ShowStep(in.cmd.Context(), "reading "+path)()
 	o := in.ReadOptions
 	o.Note = in.noteOn(path)
 	if path != "-" {

@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/nerode/nerode/automata"
+	"github.com/nerode/nerode/cmd/internal/supervisor"
 	"github.com/nerode/nerode/formats"
 )
 
@@ -91,7 +92,7 @@ func (in *input) readPattern(name, text string, other automata.Automaton) (autom
 	if err != nil {
 		return nil, fmt.Errorf("--alphabet: %w", err)
 	}
-	defer showStep(in.cmd.Context(), "making the DFA of "+name)()
+	defer supervisor.ShowStep(in.cmd.Context(), "making the DFA of "+name)()
 	m, err := formats.Regex(in.cmd.Context(), text, o)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)

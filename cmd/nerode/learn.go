@@ -14,6 +14,7 @@ import (
 
 	"github.com/nerode/nerode/automata"
 	"github.com/nerode/nerode/automata/field"
+	"github.com/nerode/nerode/cmd/internal/supervisor"
 	"github.com/nerode/nerode/learners"
 	"github.com/nerode/nerode/learners/statistical"
 )
@@ -217,7 +218,7 @@ func (l *learning) learn(path string, target automata.Automaton) (*learned, erro
 // waits for the learner's last hypothesis, if it makes any.
 func (l *learning) startLearner(ctx context.Context) time.Time {
 	if !l.chosen().onlyFinalResult {
-		finishTidily(ctx)
+		supervisor.FinishTidily(ctx)
 	}
 	return time.Now()
 }
@@ -225,7 +226,7 @@ func (l *learning) startLearner(ctx context.Context) time.Time {
 // conclude writes the result, the figures and the report. A failure to write one does not
 // lose the others.
 func (l *learning) conclude(r *learned, source string) error {
-	finishTidily(l.cmd.Context())
+	supervisor.FinishTidily(l.cmd.Context())
 	r.Learner = l.learner
 	r.Finished = r.stop == nil
 	if l.field.isReal {

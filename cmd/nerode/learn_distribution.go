@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/nerode/nerode/cmd/internal/supervisor"
 	"github.com/nerode/nerode/formats"
 	"github.com/nerode/nerode/learners/corpus"
 	"github.com/nerode/nerode/learners/distribution"
@@ -28,7 +29,7 @@ func (l *learning) fromWordsAlone(ctx context.Context, file *sampleFile) (*learn
 	if l.out.format == almaFormat {
 		return nil, errors.New("ALMA's text cannot hold the real weights of a distribution: write JSON or DOT")
 	}
-	send, stop := showNews(ctx, "reading words")
+	send, stop := supervisor.ShowNews(ctx, "reading words")
 	defer stop()
 	options := distribution.Options{Method: l.chosen().fit, Seed: l.sampleSeed()}
 	options.Watch = func(m distribution.Method, step int) {

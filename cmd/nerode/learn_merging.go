@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/nerode/nerode/automata"
+	"github.com/nerode/nerode/cmd/internal/supervisor"
 	"github.com/nerode/nerode/formats"
 	"github.com/nerode/nerode/learners/merging"
 	"github.com/nerode/nerode/props/page"
@@ -53,7 +54,7 @@ func (l *learning) fromLabelledWords(ctx context.Context, file *sampleFile) (*le
 	}
 	var progress mergingProgress
 	options.Watch = func(p merging.Progress) { progress.merged.Store(&p) }
-	defer showProgress(ctx, func() string { return progress.line(l.learner) })()
+	defer supervisor.Show(ctx, func() string { return progress.line(l.learner) })()
 
 	tree, err := readTree(ctx, file, &progress.examples)
 	start := l.startLearner(ctx)

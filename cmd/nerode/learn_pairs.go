@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/nerode/nerode/automata"
+	"github.com/nerode/nerode/cmd/internal/supervisor"
 	"github.com/nerode/nerode/formats"
 	"github.com/nerode/nerode/learners/samples"
 	"github.com/nerode/nerode/props/page"
@@ -25,7 +26,7 @@ func (l *learning) fromPairs(ctx context.Context, file *sampleFile) (*learned, e
 	}
 	set := samples.NewSet(l.sampleSeed())
 	var pairs atomic.Int64
-	defer showProgress(ctx, func() string { return fmt.Sprintf("%d pairs", pairs.Load()) })()
+	defer supervisor.Show(ctx, func() string { return fmt.Sprintf("%d pairs", pairs.Load()) })()
 	err := file.Each(ctx, func(e *formats.Example) error {
 		pairs.Add(1)
 		return set.Add(e.Word, e.State)

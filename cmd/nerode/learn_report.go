@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/nerode/nerode/automata"
+	"github.com/nerode/nerode/cmd/internal/supervisor"
 	"github.com/nerode/nerode/formats/outfile"
 	"github.com/nerode/nerode/learners/samples"
 	"github.com/nerode/nerode/props/page"
@@ -23,7 +24,7 @@ func (l *learning) writeReport(r *learned, source string) error {
 	if l.reportPath == "" {
 		return nil
 	}
-	defer showStep(l.cmd.Context(), "making the report")()
+	defer supervisor.ShowStep(l.cmd.Context(), "making the report")()
 	var figures strings.Builder
 	if err := printFigures(&figures, r.abridged(), false); err != nil {
 		return err

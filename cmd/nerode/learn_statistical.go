@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/nerode/nerode/automata"
+	"github.com/nerode/nerode/cmd/internal/supervisor"
 	"github.com/nerode/nerode/learners/statistical"
 	"github.com/nerode/nerode/props/page"
 )
@@ -31,7 +32,7 @@ func (l *learning) fromOracle(ctx context.Context, target *automata.Machine) (*l
 	if err != nil {
 		return nil, err
 	}
-	stopProgress := showProgress(ctx, func() string {
+	stopProgress := supervisor.Show(ctx, func() string {
 		return fmt.Sprintf("%s: %d distributions", l.learner, oracle.Queries()/target.Size())
 	})
 	recovery, err := learn(ctx, oracle)

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/nerode/nerode/automata"
+	"github.com/nerode/nerode/cmd/internal/supervisor"
 	"github.com/nerode/nerode/learners"
 	"github.com/nerode/nerode/props/page"
 )
@@ -86,7 +87,7 @@ func (l *learning) newRecorder(t learners.Teacher) *recorder {
 func (l *learning) measure(
 	ctx context.Context, counts func() learners.Counts, run func() (automata.Automaton, error),
 ) *learned {
-	defer showProgress(ctx, func() string {
+	defer supervisor.Show(ctx, func() string {
 		c := counts()
 		return fmt.Sprintf("%s: round %d, %d states, %d queries%s",
 			l.learner, c.Rounds, c.States, c.Queries, l.box.suiteLeft())

@@ -12,6 +12,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/nerode/nerode/cmd/internal/supervisor"
 	_ "github.com/nerode/nerode/cmd/nerode/internal/rapidenv"
 	"github.com/nerode/nerode/formats/outfile"
 )
@@ -27,11 +28,11 @@ type shortfall struct{ error }
 var errReported = errors.New("reported")
 
 func run() int {
-	ctx, stop := interruptible()
+	ctx, stop := supervisor.Interruptible()
 	defer stop()
 
 	root := rootCommand()
-	supervise(root)
+	supervisor.Attach(root)
 	cmd, err := root.ExecuteContextC(ctx)
 	end := endingOf(ctx, err)
 	end.print()

@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/nerode/nerode/automata"
+	"github.com/nerode/nerode/cmd/internal/supervisor"
 )
 
 func minimizeCommand() *cobra.Command {
@@ -55,7 +56,7 @@ func withSortedSymbols(a automata.Automaton) (automata.Automaton, error) {
 
 // minimize says on standard error how far a result over R can be trusted.
 func minimize(cmd *cobra.Command, a automata.Automaton, tolerance float64) (automata.Automaton, error) {
-	defer showStep(cmd.Context(), "minimising")()
+	defer supervisor.ShowStep(cmd.Context(), "minimising")()
 	original, isReal := a.(*automata.Real)
 	if !isReal {
 		return automata.Minimize(cmd.Context(), a)

@@ -14,6 +14,7 @@ import (
 
 	"github.com/nerode/nerode/automata"
 	"github.com/nerode/nerode/automata/field"
+	"github.com/nerode/nerode/cmd/internal/supervisor"
 	"github.com/nerode/nerode/formats"
 	"github.com/nerode/nerode/formats/outfile"
 )
@@ -136,7 +137,7 @@ func (out *output) write(a automata.Automaton) error {
 
 // writeWithin encodes first, so that a stream gets nothing of an automaton that is refused.
 func (out *output) writeWithin(ctx context.Context, a automata.Automaton) error {
-	defer showStep(ctx, "writing "+string(out.format))()
+	defer supervisor.ShowStep(ctx, "writing "+string(out.format))()
 	var content bytes.Buffer
 	if err := out.encode(ctx, &content, a); err != nil {
 		return err

@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/nerode/nerode/cmd/internal/supervisor"
 	"github.com/nerode/nerode/formats/outfile"
 )
 
@@ -62,13 +63,12 @@ func yieldStdout(cmd *cobra.Command, path string) {
 
 // writeOutput writes to a file, or to standard output if none is named.
 func writeOutput(ctx context.Context, path string, content outfile.Content) error {
-	line := supervisorOf(ctx).line
-	besideProgress := func(w io.Writer) error { return content(line.writer(w)) }
+	besideProgress := func(w io.Writer) error { return content(supervisor.Writer(ctx, w)) }
 	if !isFile(path) {
 		return besideProgress(os.Stdout)
 	}
 	if !outfile.IsStream(path) {
-		finishTidily(ctx) // or its draft would be left behind
+		supervisor.FinishTidily(ctx) // or its draft would be left behind
 	}
 	return outfile.Write(path, besideProgress)
 }

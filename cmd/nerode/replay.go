@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/nerode/nerode/automata"
+	"github.com/nerode/nerode/cmd/internal/supervisor"
 	"github.com/nerode/nerode/props"
 )
 
@@ -90,7 +91,7 @@ func (s *suiteFlags) concludeReplay(cmd *cobra.Command, results []replayed) erro
 }
 
 func (s *suiteFlags) replay(cmd *cobra.Command, path string) (results []replayed, err error) {
-	defer showStep(cmd.Context(), "replaying "+path)()
+	defer supervisor.ShowStep(cmd.Context(), "replaying "+path)()
 	f, err := props.ReadFixture(path)
 	if err != nil {
 		return nil, err
@@ -100,7 +101,7 @@ func (s *suiteFlags) replay(cmd *cobra.Command, path string) (results []replayed
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	if s.Out != "" {
-		finishTidily(cmd.Context()) // a failure is saved in several files
+		supervisor.FinishTidily(cmd.Context()) // a failure is saved in several files
 	}
 	options := s.Options
 	_, options.Real = f.Target.(*automata.Real) // to name the case is to ask for its field

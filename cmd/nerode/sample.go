@@ -15,6 +15,7 @@ import (
 
 	"github.com/nerode/nerode/automata"
 	"github.com/nerode/nerode/automata/walk"
+	"github.com/nerode/nerode/cmd/internal/supervisor"
 	"github.com/nerode/nerode/formats"
 )
 
@@ -111,7 +112,7 @@ func (s *sampling) write(
 ) error {
 	ctx := s.cmd.Context()
 	var written atomic.Int64
-	defer showProgress(ctx, func() string { return fmt.Sprintf("%d of %d words", written.Load(), s.count) })()
+	defer supervisor.Show(ctx, func() string { return fmt.Sprintf("%d of %d words", written.Load(), s.count) })()
 	var stop error
 	untilStopped := func(yield func(automata.Word) bool) {
 		for w, err := range words {

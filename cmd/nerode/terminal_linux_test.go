@@ -6,12 +6,38 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
 
 	"golang.org/x/sys/unix"
 )
+
+// stalledUses has arguments with which each command waits for ever on the named pipe "pipe".
+var stalledUses = [][]string{
+	{"check", "pipe"},
+	{"convert", "pipe"},
+	{"diff", "--regex", "a", "pipe"},
+	{"generate", "--seed", "1", "-o", "pipe"},
+	{"info", "pipe"},
+	{"learn", "pipe"},
+	{"minimize", "pipe"},
+	{"replay", "pipe"},
+	{"run", "--regex", "a", "--samples", "pipe"},
+	{"sample", "--regex", "a", "--seed", "1", "-o", "pipe"},
+}
+
+func TestEveryCommandHasAStalledUse(t *testing.T) {
+	for _, cmd := range rootCommand().Commands() {
+		if !slices.ContainsFunc(stalledUses, func(args []string) bool { return args[0] == cmd.Name() }) {
+			t.Errorf("nothing tests that %s shows progress and obeys Ctrl-C", cmd.Name())
+		}
+	}
+}
+
+// eraseLine begins each line of progress, and follows the last.
+const eraseLine = "\r\x1b[K"
 
 // openTerminal returns the two ends of a new pseudo-terminal.
 func openTerminal(t *testing.T) (emulator, program *os.File) {
@@ -61,12 +87,11 @@ func TestEveryCommandShowsProgressAndObeysAnInterrupt(t *testing.T) {
 			if err := cmd.Process.Signal(os.Interrupt); err != nil {
 				t.Fatal(err)
 			}
-			var s screen
 			after, _ := io.ReadAll(output) // which fails once the command has closed the terminal
-			s.Write(append([]byte(before), after...))
+			_, left, _ := strings.CutLast(string(after), eraseLine)
 			err = cmd.Wait()
-			if cmd.ProcessState.ExitCode() != exitShortfall || s.text != "nerode: interrupted\r\n" {
-				t.Errorf("it ended with %v, and left %q on the screen", err, s.text)
+			if cmd.ProcessState.ExitCode() != exitShortfall || left != "nerode: interrupted\r\n" {
+				t.Errorf("it ended with %v, and left %q on the screen", err, left)
 			}
 		})
 	}

@@ -1,10 +1,9 @@
-package main
+package supervisor
 
 import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -13,6 +12,8 @@ import (
 )
 
 // These tests run on the fake clock of synctest, so their times are exact under any load.
+
+var errOfWork = errors.New("the work failed")
 
 // A screen plays a terminal that knows only how to erase its last line.
 type screen struct {
@@ -62,13 +63,13 @@ func TestProgressFollowsTheWorkAndIsErased(t *testing.T) {
 		err := supervisorOn(&s).run(t.Context(), "job", func(ctx context.Context) error {
 			s.showsAfter(t, progressDelay-time.Millisecond, "")
 			s.showsAfter(t, time.Second, "[1s] job")
-			stop := showStep(ctx, strings.Repeat("x", 2*defaultWidth))
+			stop := ShowStep(ctx, strings.Repeat("x", 2*defaultWidth))
 			s.showsAfter(t, time.Second, "[2s] "+strings.Repeat("x", defaultWidth-len("[2s] ")-1))
 			stop()
 			s.showsAfter(t, time.Second, "[3s] job")
-			return errReported
+			return errOfWork
 		})
-		if !errors.Is(err, errReported) {
+		if !errors.Is(err, errOfWork) {
 			t.Errorf("got %v, want the error of the work", err)
 		}
 		s.showsAfter(t, time.Second, "")
@@ -100,7 +101,7 @@ func TestAnInterruptWaitsOnlyForWorkThatAsks(t *testing.T) {
 		err  error
 	}{
 		{asks: false, time: time.Second + stoppingTime, err: context.DeadlineExceeded},
-		{asks: true, time: workTime, err: errReported},
+		{asks: true, time: workTime, err: errOfWork},
 	} {
 		synctest.Test(t, func(t *testing.T) {
 			ctx, cancel := context.WithTimeout(t.Context(), time.Second)
@@ -109,38 +110,16 @@ func TestAnInterruptWaitsOnlyForWorkThatAsks(t *testing.T) {
 			start := time.Now()
 			err := supervisorOn(&s).run(ctx, "job", func(ctx context.Context) error {
 				if test.asks {
-					finishTidily(ctx)
+					FinishTidily(ctx)
 					s.showsAfter(t, 2*time.Second, "[2s] "+stoppingText)
 				}
 				time.Sleep(workTime - time.Since(start))
-				return errReported
+				return errOfWork
 			})
 			if !errors.Is(err, test.err) || time.Since(start) != test.time {
 				t.Errorf("got %v after %v, want %v after %v", err, time.Since(start), test.err, test.time)
 			}
 			s.showsAfter(t, workTime, "")
 		})
-	}
-}
-
-// stalledUses has arguments with which each command waits for ever on the named pipe "pipe".
-var stalledUses = [][]string{
-	{"check", "pipe"},
-	{"convert", "pipe"},
-	{"diff", "--regex", "a", "pipe"},
-	{"generate", "--seed", "1", "-o", "pipe"},
-	{"info", "pipe"},
-	{"learn", "pipe"},
-	{"minimize", "pipe"},
-	{"replay", "pipe"},
-	{"run", "--regex", "a", "--samples", "pipe"},
-	{"sample", "--regex", "a", "--seed", "1", "-o", "pipe"},
-}
-
-func TestEveryCommandHasAStalledUse(t *testing.T) {
-	for _, cmd := range rootCommand().Commands() {
-		if !slices.ContainsFunc(stalledUses, func(args []string) bool { return args[0] == cmd.Name() }) {
-			t.Errorf("nothing tests that %s shows progress and obeys Ctrl-C", cmd.Name())
-		}
 	}
 }
