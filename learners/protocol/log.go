@@ -101,6 +101,9 @@ func (l *Log) restoreAnswer(cache *learners.VotingCache, line []byte) error {
 	if err := json.Unmarshal(line, &m); err != nil {
 		return err
 	}
+	if m.Word == nil {
+		return malformed("word", errMissing)
+	}
 	values, err := decodeValues(l.problem, m.Values, 1)
 	if err != nil {
 		return err

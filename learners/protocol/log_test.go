@@ -110,6 +110,7 @@ func TestRefusedLogStaysAsItIs(t *testing.T) {
 		{strings.Replace(logHeader, `"b"`, `"z"`, 1), "another problem"},
 		{logHeader + logsA[:20] + "\n" + logsB, "line 2: "},
 		{logHeader + logsA + strings.Replace(logsB, "false", `"no"`, 1), "line 3: malformed message: values"},
+		{logHeader + strings.Replace(logsA, "word", "words", 1), "line 2: malformed message: word: the key is missing"},
 		{logHeader + strings.Replace(logsA, "true", "true,true", 1), "line 2: malformed message: values"},
 	} {
 		file := newLogFile(t, c.text)
