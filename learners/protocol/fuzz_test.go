@@ -248,7 +248,7 @@ func FuzzLog(f *testing.F) {
 			return
 		}
 		wholeLines := text[:bytes.LastIndexByte(text, '\n')+1]
-		if len(wholeLines) > 0 && !bytes.Equal(after, wholeLines) {
+		if len(wholeLines) > 0 && !bytes.Equal(after, wholeLines) && string(after) != string(text)+"\n" {
 			t.Errorf("the log became %q", after)
 		}
 		if last, again, err := restore(); err != nil || again != recalled || !bytes.Equal(last, after) {

@@ -12,6 +12,7 @@ import (
 	"strings"
 	"sync"
 
+	"encoding/json/jsontext"
 	"encoding/json/v2"
 
 	"github.com/nerode/nerode/automata"
@@ -52,18 +53,36 @@ func (l *Log) Restore(cache *learners.VotingCache) error {
 	in := bufio.NewReader(l.file)
 	for number := 1; ; number++ {
 		line, err := in.ReadBytes('\n')
-		isTorn := errors.Is(err, io.EOF)
-		if isTorn && (number > 1 || beginsHeader(line)) {
+		isLast := errors.Is(err, io.EOF)
+		if isLast && isTorn(number, line) {
 			return l.cutTo(l.restored)
 		}
-		if err == nil || isTorn {
+		if err == nil || isLast {
 			err = l.restoreLine(cache, number, line)
 		}
 		if err != nil {
 			return fmt.Errorf("%s: line %d: %w", l.file.Name(), number, err)
 		}
 		l.restored += int64(len(line))
+		if isLast {
+			return l.endLine()
+		}
 	}
+}
+
+// isTorn reports whether what follows the last line end is empty, or was cut off as it was written.
+func isTorn(number int, line []byte) bool {
+	if number == 1 {
+		return beginsHeader(line)
+	}
+	return !jsontext.Value(line).IsValid()
+}
+
+// endLine adds the line end that the last answer lacks.
+func (l *Log) endLine() error {
+	written, err := l.file.WriteString("\n")
+	l.restored += int64(written)
+	return err
 }
 
 func (l *Log) restoreLine(cache *learners.VotingCache, number int, line []byte) error {

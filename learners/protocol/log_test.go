@@ -64,7 +64,7 @@ func TestLogThatIsCutAnywhereLosesOnlyItsTornLine(t *testing.T) {
 	const whole = logHeader + logsA + logsB
 	for size := range len(whole) + 1 {
 		file := newLogFile(t, whole[:size])
-		want := max(strings.Count(whole[:size], "\n")-1, 0)
+		want := max(strings.Count(whole[:size], "}")-1, 0) // A line end is not needed.
 		got, err := file.resume(t, endsInA(2), automata.Word{0}, automata.Word{1})
 		if err != nil || got != want {
 			t.Fatalf("%d bytes give %d answers, want %d: %v", size, got, want, err)
