@@ -49,7 +49,10 @@ func LeastSquares(ctx context.Context, oracle learners.Oracle) (*learners.Recove
 	if len(states) == 0 {
 		return o.recovery(nil, nil)
 	}
-	sys := newSystem(o, suffixes, states, estimates)
+	sys := newSystem(o, suffixes, states)
+	if err := sys.setRows(ctx, sys.p, 0, estimates); err != nil {
+		return nil, err
+	}
 
 	// The least-squares solution is Ẑ = P̂†·B̂. All symbols share P̂, and so its pseudoinverse.
 	fit := &learners.Fit{Suffixes: suffixes, States: states, InverseNorm: math.Inf(1), ErrorBound: math.Inf(1)}
@@ -122,26 +125,28 @@ type system struct {
 	p, b     *mat.Dense // P̂, and B̂ for one symbol at a time
 }
 
-func newSystem(o checkedOracle, suffixes []automata.Word, states []int, estimates [][]float64) *system {
-	sys := &system{
+func newSystem(o checkedOracle, suffixes []automata.Word, states []int) *system {
+	return &system{
 		checkedOracle: o,
 		suffixes:      suffixes,
 		states:        states,
 		p:             mat.NewDense(len(suffixes), len(states), nil),
 		b:             mat.NewDense(len(suffixes), len(states), nil),
 	}
-	sys.setRows(sys.p, 0, estimates)
-	return sys
 }
 
 // setRows copies the estimates of the recurrent states into m, from its row first on.
-func (sys *system) setRows(m *mat.Dense, first int, estimates [][]float64) {
+func (sys *system) setRows(ctx context.Context, m *mat.Dense, first int, estimates [][]float64) error {
 	for i, estimate := range estimates {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
 		row := m.RawRowView(first + i)
 		for j, q := range sys.states {
 			row[j] = estimate[q]
 		}
 	}
+	return nil
 }
 
 // rightHandSide returns B̂ for a symbol σ. It is valid until the next call.
@@ -157,7 +162,9 @@ func (sys *system) rightHandSide(ctx context.Context, symbol int) (*mat.Dense, e
 		if err != nil {
 			return nil, err
 		}
-		sys.setRows(sys.b, rows.from, estimates)
+		if err := sys.setRows(ctx, sys.b, rows.from, estimates); err != nil {
+			return nil, err
+		}
 	}
 	return sys.b, nil
 }
