@@ -16,7 +16,8 @@ func differ(x, y deterministic.Label) bool {
 // mayBeApart is a quick test that apartBelow must pass. It fails for a shared tail and
 // itself, and for subtrees with only one label between them, which are most of a lock's.
 func (t *tree) mayBeApart(a, b node) bool {
-	x, y := t.nodes[a].below, t.nodes[b].below
+	x := t.nodes[a].below
+	y := t.nodes[b].below
 	return a != b && (differ(x, y) || x == mixed && y == mixed)
 }
 
@@ -89,13 +90,14 @@ func (t *tree) witness(a, b node) automata.Word {
 	links := []link{{}}
 	var children []edge
 	for i := 0; i < len(queue); i++ {
-		if !t.mayBeApart(queue[i][0], queue[i][1]) {
+		x, y := queue[i][0], queue[i][1]
+		if !t.mayBeApart(x, y) {
 			continue
 		}
-		children = append(children[:0], t.slots(queue[i][0])...)
-		slices.SortFunc(children, func(x, y edge) int { return cmp.Compare(y.child, x.child) })
+		children = append(children[:0], t.slots(x)...)
+		slices.SortFunc(children, func(e, f edge) int { return cmp.Compare(f.child, e.child) })
 		for _, e := range children {
-			other := t.child(queue[i][1], int(e.symbol))
+			other := t.child(y, int(e.symbol))
 			if e.child == missing || other == missing {
 				continue
 			}

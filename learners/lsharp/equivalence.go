@@ -15,8 +15,11 @@ func (l *learner) checkHypothesis(ctx context.Context) (accepted bool, err error
 	conflict := l.checkConsistency()
 	if conflict == nil {
 		counterexample, err := l.session.Equivalence(ctx, l.hypothesis)
+		if err != nil {
+			return false, err
+		}
 		if counterexample == nil {
-			return err == nil, err
+			return true, nil
 		}
 		l.current = missing // The teacher may have run words of its own.
 		if _, err := l.record(root, counterexample.Word, &counterexample.Value); err != nil {

@@ -121,12 +121,13 @@ func (o *observer) revealedLabels(length int, value *automata.Value) []determini
 
 // recordLabel labels a node, unless the teacher has given it another label before.
 func (o *observer) recordLabel(n node, label deterministic.Label) error {
-	switch old := o.label(n); old {
-	case label:
-	case deterministic.Unknown:
-		o.setLabel(n, label)
-	default:
+	old := o.label(n)
+	if old == label {
+		return nil
+	}
+	if old != deterministic.Unknown {
 		return o.session.Contradiction(o.appendWord(nil, n), old, label)
 	}
+	o.setLabel(n, label)
 	return nil
 }

@@ -19,7 +19,8 @@ type searchEntry struct {
 func (p *planner) searchWords(cursors []cursor) automata.Word {
 	p.queue = append(p.queue[:0], searchEntry{cursors, 1})
 	p.links = append(p.links[:0], link{})
-	best, bestScore := 0, 0.0
+	best := 0 // the index of the empty word
+	bestScore := 0.0
 	for i := 0; i < len(p.queue) && p.moves > 0; i++ {
 		from := p.queue[i]
 		ceiling := from.factor * evenSplit(len(from.cursors))

@@ -37,7 +37,8 @@ func (t *tree) apartByRuns(a, b node) bool {
 	if label == deterministic.Unknown || label != t.label(b) {
 		return false
 	}
-	shorter, longer := t.runFrom(a), t.runFrom(b)
+	shorter := t.runFrom(a)
+	longer := t.runFrom(b)
 	if shorter.length > longer.length {
 		shorter, longer = longer, shorter
 	}

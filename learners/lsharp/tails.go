@@ -53,7 +53,8 @@ func (t *tree) labelsFrom(tail node) deterministic.Label {
 func (t *tree) sharedTail(key tailKey) node {
 	// A tail mostly recurs whole, so trying the last parent saves most look-ups in the map.
 	if last := t.nodes[key.rest].parent; last != missing {
-		if v := &t.nodes[last]; v.symbol == key.symbol && v.label == key.label {
+		v := &t.nodes[last]
+		if v.symbol == key.symbol && v.label == key.label {
 			return last
 		}
 	}

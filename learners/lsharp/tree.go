@@ -93,8 +93,10 @@ func (t *tree) setLabel(n node, label deterministic.Label) {
 
 // noteBelow tells n and its ancestors of labels that are now below them.
 func (t *tree) noteBelow(n node, labels deterministic.Label) {
-	for v := &t.nodes[n]; join(v.below, labels) != v.below; v = &t.nodes[v.parent] {
+	v := &t.nodes[n]
+	for join(v.below, labels) != v.below { // The root is its own parent, so this ends there at the latest.
 		v.below = join(v.below, labels)
+		v = &t.nodes[v.parent]
 	}
 }
 

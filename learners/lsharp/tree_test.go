@@ -46,7 +46,8 @@ func mooreObserver(t *testing.T, symbols int) *observer {
 	if err != nil {
 		t.Fatal(err)
 	}
-	target, err := automata.NewMoore(automata.Table{Alphabet: alphabet, States: 1, Next: make([]int, symbols)}, names[:1])
+	loops := automata.Table{Alphabet: alphabet, States: 1, Next: make([]int, symbols)}
+	target, err := automata.NewMoore(loops, names[:1])
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -63,7 +64,7 @@ func mooreObserver(t *testing.T, symbols int) *observer {
 
 func TestTreeAgreesWithAMap(t *testing.T) {
 	rng := rand.New(rand.NewPCG(1, 0))
-	pairsApart, pairsTogether, sharedTails := 0, 0, 0
+	var pairsApart, pairsTogether, sharedTails int
 	for range 200 {
 		symbols := []int{1, 2, 3, 200}[rng.IntN(4)]
 		randomWord := func(length int) automata.Word {
@@ -105,7 +106,8 @@ func TestTreeAgreesWithAMap(t *testing.T) {
 		}
 	}
 	if pairsApart == 0 || pairsTogether == 0 || sharedTails == 0 {
-		t.Errorf("the cases had %d pairs apart, %d together and %d shared tails", pairsApart, pairsTogether, sharedTails)
+		t.Errorf("the cases had %d pairs apart, %d together and %d shared tails",
+			pairsApart, pairsTogether, sharedTails)
 	}
 }
 
