@@ -12,7 +12,8 @@ import (
 
 // The state is the last two symbols.
 func ExampleSet() {
-	set, rng := samples.NewSet(1), rand.New(rand.NewPCG(1, 1))
+	set := samples.NewSet(1)
+	rng := rand.New(rand.NewPCG(1, 1))
 	for range 1000 {
 		word := make([]string, 30+rng.IntN(4))
 		for i := range word {

@@ -7,8 +7,6 @@ import (
 
 	"golang.org/x/sync/errgroup"
 	"gonum.org/v1/gonum/floats"
-
-	"github.com/nerode/nerode/learners/statistical"
 )
 
 // A count is the number of pairs with one suffix and this state.
@@ -21,10 +19,19 @@ type count struct {
 type equation struct{ before, after []count }
 
 const (
-	guessRounds = 24
-	guessLevels = 2 // lengths of y that are used; shorter ones add little
-	depthStep   = 3 // a small step would only find the same guess again
-	maxDeeper   = 3 // views with longer suffixes, each of which costs a repair
+	guessRounds = 24 // of expectation-maximisation; the repair mends what they leave wrong
+	extraDepth  = 2  // symbols beyond log_s n in the first view, so that a suffix leaves few states
+	guessLevels = 2  // lengths of y that are used; shorter ones add little
+	depthStep   = 3  // a small step would only find the same guess again
+	maxDeeper   = 3  // views with longer suffixes, each of which costs a repair
+)
+
+const (
+	// The words under a suffix may miss the source of a state. So each state is granted its
+	// usual weight over unseenOdds, whatever they show.
+	unseenOdds = 100
+	// minEntry keeps a row of M that no word supports from summing to zero.
+	minEntry = 1e-30
 )
 
 // A view says by how many of their first and last symbols the words are counted.
@@ -34,11 +41,8 @@ type view struct{ head, depth int }
 // each other. Longer suffixes show the far states of a counter or a lock, and the first
 // symbols keep closed components apart.
 func (f *fit) views() []view {
-	deepest := 1
-	for cells := f.phases * f.s; deepest < window-1 && cells*f.s*f.s <= len(f.samples)/2; cells *= f.s {
-		deepest++
-	}
-	usual := min(statistical.Depth(f.n, max(f.s, 2))+2, deepest)
+	deepest := f.maxDepth()
+	usual := min(logStates(f.n, f.s)+extraDepth, deepest)
 	views := []view{{depth: usual}}
 	if f.s == 1 {
 		return views
@@ -52,6 +56,17 @@ func (f *fit) views() []view {
 		}
 	}
 	return views
+}
+
+// maxDepth is the longest y for which the words are enough to have two for each phase and suffix yσ.
+func (f *fit) maxDepth() int {
+	depth := 1
+	cells := f.phases * f.s * f.s // the counts of yσ at that depth
+	for depth < window-1 && cells*f.s <= len(f.samples)/2 {
+		depth++
+		cells *= f.s
+	}
+	return depth
 }
 
 // guess takes for each transition the largest entry of the stochastic matrix M_σ
@@ -139,7 +154,7 @@ func (f *fit) maximise(ctx context.Context, equations []equation) []float64 {
 		for _, e := range equations {
 			ratios = ratios[:0]
 			for _, to := range e.after {
-				ratios = append(ratios, f.phi[to.state]/100) // for states that y's sample missed
+				ratios = append(ratios, f.phi[to.state]/unseenOdds)
 			}
 			for _, from := range e.before {
 				row := m[int(from.state)*n:][:n]
@@ -159,7 +174,7 @@ func (f *fit) maximise(ctx context.Context, equations []equation) []float64 {
 		}
 		floats.Mul(m, gain)
 		for row := range slices.Chunk(m, n) {
-			floats.AddConst(1e-30, row)
+			floats.AddConst(minEntry, row)
 			floats.Scale(1/floats.Sum(row), row)
 		}
 	}

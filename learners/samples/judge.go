@@ -173,7 +173,9 @@ func (f *fit) dropUngrounded(c *check, carried []int32) (dropped []int) {
 			if !wanted[int(w.state)*f.s+a] || t.grow(w, sources, f.s) < len(w.end) {
 				continue
 			}
-			if source := t.lastSource(t.level(len(w.end))[0]); source == t.lastSource(t.nodes[len(t.nodes)-1]) {
+			leaves := t.level(len(w.end))
+			source := t.lastSource(leaves[0])
+			if source == t.lastSource(leaves[len(leaves)-1]) {
 				grounded[int(source)*f.s+a] = true
 			}
 		}

@@ -43,15 +43,15 @@ type sample struct {
 
 // A fit is a guess at the machine, and the data.
 type fit struct {
-	n, s    int
-	samples []sample
-	lengths map[int]int // how many samples have each length
-	rhythms []rhythm    // by state
-	phases  int         // a word's phase is its length modulo this
-	pairs   float64     // how many pairs the samples stand for
-	phi     []float64   // each state's share of those
-	weight  []float64   // how many pairs were added for each sample of a state
-	next    []int32
+	n, s     int
+	samples  []sample
+	lengths  map[int]int // how many samples have each length
+	spacings []spacing   // by state
+	phases   int         // a word's phase is its length modulo this
+	pairs    float64     // how many pairs the samples stand for
+	phi      []float64   // each state's share of those
+	weight   []float64   // how many pairs were added for each sample of a state
+	next     []int32
 }
 
 // A naming gives the states and symbols of a [Set] their places in the result.
@@ -62,6 +62,16 @@ type naming struct {
 
 // minLongShare of the pairs must be long enough, or they are learned by merging.
 const minLongShare = 0.25
+
+// minLength is the length from which a word counts as long. On a random DFA a walk takes about
+// log_s n symbols to mix, and as many to synchronise. The margin is for small machines.
+func minLength(n, s int) int {
+	const margin = 6
+	return 2*logStates(n, s) + margin
+}
+
+// logStates is ⌈log_s n⌉, where one symbol counts as two.
+func logStates(n, s int) int { return statistical.Depth(n, max(s, 2)) }
 
 // Learn finds the most likely machine. It fails, and names the cause, if the pairs
 // contradict each other.
@@ -77,7 +87,7 @@ func (s *Set) Learn(ctx context.Context) (*Result, error) {
 		return nil, err
 	}
 	n := names.table.States
-	shortest := 2*statistical.Depth(n, max(len(names.symbol), 2)) + 6 // to mix, and then to synchronise
+	shortest := minLength(n, len(names.symbol))
 	f := s.longWords(names, shortest)
 	if long := f.pairs / float64(s.pairs); long < minLongShare {
 		return s.merge(ctx, names, fmt.Sprintf("the words are too short: a walk on these states needs %d symbols "+
@@ -115,16 +125,21 @@ func (s *Set) naming() (naming, error) {
 	return names, err
 }
 
-// longWords takes the words of at least the given length. The first two fifths of each are
-// for the walk to leave its transient states, and its end comes after them.
+// endLength is how many of a word's last symbols are used. Its first two fifths are left for the
+// walk to leave its transient states.
+func endLength(length int) int { return min(window, length*3/5) }
+
+// longWords takes the words of at least the given length.
 func (s *Set) longWords(names naming, shortest int) *fit {
 	n := names.table.States
+	ends := make([][window]uint16, s.keptWords())
 	f := &fit{
-		n:       n,
-		s:       len(names.symbol),
-		lengths: map[int]int{},
-		rhythms: make([]rhythm, n),
-		weight:  make([]float64, n),
+		samples:  make([]sample, 0, len(ends)),
+		n:        n,
+		s:        len(names.symbol),
+		lengths:  map[int]int{},
+		spacings: make([]spacing, n),
+		weight:   make([]float64, n),
 	}
 	for q, name := range names.table.Names {
 		g := s.groups[s.states.index[name]]
@@ -134,14 +149,14 @@ func (s *Set) longWords(names naming, shortest int) *fit {
 			if w.length < shortest {
 				continue
 			}
-			end := make([]uint16, min(window, w.length*3/5))
+			end := ends[len(f.samples)][:endLength(w.length)]
 			for k := range end {
 				end[k] = uint16(names.symbol[w.end[k]])
 			}
 			head := w.head[:min(headSymbols, w.length-len(end))]
 			f.samples = append(f.samples, sample{head, end, w.length, int32(q), f.weight[q]})
 			f.lengths[w.length]++
-			f.rhythms[q].add(w.length)
+			f.spacings[q].add(w.length)
 			f.pairs += f.weight[q]
 		}
 	}
@@ -170,20 +185,29 @@ func (f *fit) search(ctx context.Context) (*check, error) {
 		if err := f.guess(ctx, v); err != nil {
 			return nil, err
 		}
-		c, err := f.repair(ctx)
+		c, err := f.repair(ctx, best)
 		if err != nil {
 			return nil, err
 		}
+		if c == best {
+			continue
+		}
 		f.next = c.next
 		c.verdicts = f.verdicts(c)
-		if best == nil || cmp.Or(c.count(resolved)-best.count(resolved), len(best.unexplained)-len(c.unexplained)) > 0 {
+		if best == nil || c.isBetterThan(best) {
 			best = c
 		}
-		if f.unresolvedShare(best) <= strayShare && best.count(resolved)+best.count(tooFew) == len(best.verdicts) {
+		onlyLacksPairs := best.count(resolved)+best.count(tooFew) == len(best.verdicts)
+		if onlyLacksPairs && f.unresolvedShare(best) <= strayShare {
 			break
 		}
 	}
 	return best, nil
+}
+
+// isBetterThan reports whether c resolves more transitions, or as many and explains more words.
+func (c *check) isBetterThan(other *check) bool {
+	return cmp.Or(c.count(resolved)-other.count(resolved), len(other.unexplained)-len(c.unexplained)) > 0
 }
 
 // unresolvedShare is the share of the pairs that end with an unresolved transition.

@@ -100,27 +100,29 @@ func (s *Set) mergeByEvidence(ctx context.Context) (*merging.Result, error) {
 // pairs show the source. At another length the target may be in a state that no pair names.
 // If the lengths rule out no period there are no such words, and any ending counts.
 func (s *Set) adoptWitnessed(m *automata.Machine, names naming, next, support []int) {
-	type sighting struct{ state, length int }
+	type stateAtLength struct{ state, length int }
 	type ending struct {
-		source sighting
+		source stateAtLength
 		symbol uint16
 	}
-	seen := map[sighting]bool{}
+	seen := map[stateAtLength]bool{}
 	endings := map[ending]int{}
 	named := slices.Repeat([]int{automata.None}, m.Size())
 	holder := slices.Repeat([]int{automata.None}, names.table.States)
 	for _, p := range s.whole.pairs {
-		source, q := automata.None, m.Start()
+		source := automata.None
+		q := m.Start()
 		for _, a := range p.word {
 			if q != automata.None {
-				source, q = q, m.Next(q, int(a))
+				source = q
+				q = m.Next(q, int(a))
 			}
 		}
 		if q == automata.None {
 			continue
 		}
 		if last := len(p.word) - 1; last >= 0 {
-			endings[ending{sighting{source, last}, p.word[last]}]++
+			endings[ending{stateAtLength{source, last}, p.word[last]}]++
 		}
 		state := names.state[p.state]
 		if holder[state] != automata.None && holder[state] != q || named[q] != automata.None && named[q] != state {
@@ -128,13 +130,14 @@ func (s *Set) adoptWitnessed(m *automata.Machine, names naming, next, support []
 		}
 		holder[state] = q
 		named[q] = state
-		seen[sighting{q, len(p.word)}] = true
+		seen[stateAtLength{q, len(p.word)}] = true
 	}
 	anyLength := periodsRuledOut(s.lengths) == 1
 	witnesses := make([]int, len(next))
 	targets := make([]int, len(next))
 	for e, words := range endings {
-		if q := e.source.state; seen[e.source] || anyLength && named[q] != automata.None {
+		q := e.source.state
+		if seen[e.source] || anyLength && named[q] != automata.None {
 			transition := named[q]*len(names.symbol) + names.symbol[e.symbol]
 			witnesses[transition] += words
 			targets[transition] = named[m.Next(q, int(e.symbol))]

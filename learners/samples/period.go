@@ -45,11 +45,11 @@ func periodDoubt(lengths map[int]int) string {
 		"give words of several consecutive lengths"
 }
 
-// A rhythm describes the lengths of the words of one state: each differs from the first by a
+// A spacing describes the lengths of the words of one state: each differs from the first by a
 // multiple of the step, which is 0 if they are all equal.
-type rhythm struct{ words, first, step int }
+type spacing struct{ words, first, step int }
 
-func (r *rhythm) add(length int) {
+func (r *spacing) add(length int) {
 	if r.words == 0 {
 		r.first = length
 	}
@@ -58,7 +58,7 @@ func (r *rhythm) add(length int) {
 }
 
 // meets reports whether two states may be reached in the same phase.
-func (r rhythm) meets(other rhythm, phases int) bool {
+func (r spacing) meets(other spacing, phases int) bool {
 	return (r.first-other.first)%gcd(phases, gcd(r.step, other.step)) == 0
 }
 
@@ -67,7 +67,7 @@ func (r rhythm) meets(other rhythm, phases int) bool {
 func (f *fit) findPhases() int {
 	limit := periodsRuledOut(f.lengths)
 	phases := 1
-	for _, r := range f.rhythms {
+	for _, r := range f.spacings {
 		if r.words < minPeriodWords || r.step == 0 {
 			continue
 		}
@@ -81,7 +81,7 @@ func (f *fit) findPhases() int {
 // hasLongPeriod reports whether some state comes at one length only, and no period that the
 // lengths span explains that.
 func (f *fit) hasLongPeriod() bool {
-	return f.phases == 1 && slices.ContainsFunc(f.rhythms, func(r rhythm) bool {
+	return f.phases == 1 && slices.ContainsFunc(f.spacings, func(r spacing) bool {
 		return r.words >= minPeriodWords && r.step == 0
 	})
 }

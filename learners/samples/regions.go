@@ -42,7 +42,7 @@ func (f *fit) regions(carried []int32) *regions {
 	for q, region := range r.of {
 		twins := 0.0
 		for p := range f.n {
-			if r.of[p] == region && !merges[q*f.n+p] && f.rhythms[p].meets(f.rhythms[q], f.phases) {
+			if r.of[p] == region && !merges[q*f.n+p] && f.spacings[p].meets(f.spacings[q], f.phases) {
 				twins += f.phi[p]
 			}
 		}

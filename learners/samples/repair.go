@@ -16,12 +16,13 @@ const (
 )
 
 // repair moves each transition to the target that explains the most words, until
-// that stops helping. It returns the check of the best guess on the way.
-func (f *fit) repair(ctx context.Context) (*check, error) {
-	var best *check
+// that stops helping. It returns the check of the best guess on the way. Different views
+// often lead to one guess, so it takes the best check so far, which may be nil.
+func (f *fit) repair(ctx context.Context, earlier *check) (*check, error) {
+	var best, c *check
 	idle := 0
 	for round := 0; round < maxRepairs && idle < maxIdle; round++ {
-		c := f.check(ctx)
+		c = f.check(ctx, c, best, earlier)
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
@@ -50,7 +51,7 @@ func (f *fit) move(c *check, renaming bool) (moved bool) {
 		switch {
 		case t.rival.words > float64(t.dependents):
 			f.next[i] = t.rival.state
-		case renaming && t.named.words > float64(2*t.endings+1) && c.confused(int(t.named.state)):
+		case renaming && t.isMisnamed() && c.confused(int(t.named.state)):
 			copy(f.next[int(t.named.state)*f.s:][:f.s], c.next[int(c.next[i])*f.s:])
 			f.next[i] = t.named.state
 		default:
@@ -60,6 +61,10 @@ func (f *fit) move(c *check, renaming bool) (moved bool) {
 	}
 	return moved
 }
+
+// isMisnamed reports whether more than twice as many words would end with the transition if it
+// led to another state. One stray word does not count.
+func (u usage) isMisnamed() bool { return u.named.words > float64(2*u.endings+1) }
 
 // findRivals counts, for each possible change of one transition, the unexplained
 // words that it would join up: from a state that the word's start can reach, to
@@ -82,7 +87,7 @@ func (f *fit) findRivals(ctx context.Context, c *check, sources [][]int32) {
 	met := make([]int, f.n) // the stamp of the last image that held each state
 	stamp := 0
 	for i := 0; i < len(c.unexplained) && ctx.Err() == nil; i += stride {
-		w := c.unexplained[i]
+		w := f.samples[c.unexplained[i]]
 		depth := t.grow(w, sources, f.s)
 		image = append(image[:0], everywhere...)
 		for k := len(w.end) - 1; k >= 0; k-- {

@@ -1,16 +1,6 @@
-// Package samples recovers the transitions of a DFA from (word, state) pairs.
-//
-// Long uniform words are Angluin and Chen's setting, with real counts in place of an
-// oracle. Expectation-maximisation on the counts of short suffixes gives a first guess, and
-// the ends of the words repair it. A transition is kept only if enough words depend on it,
-// and if no other state could have stood in for its source or its target.
-//
-// Short or biased words are a Moore sample, whose outputs are the names of the states. They
-// are learned by merging states, and a transition is kept only if words witness it.
 package samples
 
 import (
-	"cmp"
 	"encoding/binary"
 	"fmt"
 	"hash/maphash"
@@ -62,41 +52,6 @@ type word struct {
 	hash   uint64 // of the whole word
 }
 
-// names numbers texts in the order that they are met.
-type names struct {
-	list  []string
-	index map[string]int
-	short [256]int // of a one-byte name, plus one
-}
-
-func (n *names) number(name string) int {
-	if len(name) == 1 && n.short[name[0]] > 0 {
-		return n.short[name[0]] - 1
-	}
-	i, known := n.index[name]
-	if !known {
-		i = len(n.list)
-		n.list = append(n.list, strings.Clone(name))
-		n.index[n.list[i]] = i
-		if len(name) == 1 {
-			n.short[name[0]] = i + 1
-		}
-	}
-	return i
-}
-
-// order sorts the names so that q9 comes before q10, and gives the place of each number.
-func (n *names) order() (rank []int, sorted []string) {
-	sorted = slices.SortedFunc(slices.Values(n.list), func(a, b string) int {
-		return cmp.Or(len(a)-len(b), strings.Compare(a, b))
-	})
-	rank = make([]int, len(sorted))
-	for i, name := range sorted {
-		rank[n.index[name]] = i
-	}
-	return rank, sorted
-}
-
 // NewSet returns an empty set. The seed chooses which words of a common state are kept.
 func NewSet(seed uint64) *Set {
 	return &Set{
@@ -115,15 +70,8 @@ func (s *Set) Pairs() int { return s.pairs }
 // Add records that the word with these symbols leads to a state. After an error
 // the set is of no further use.
 func (s *Set) Add(symbols []string, state string) error {
-	s.numbers = s.numbers[:0]
-	s.bytes = s.bytes[:0]
-	for _, name := range symbols {
-		a := uint16(s.symbols.number(name))
-		if a >= maxSymbols {
-			return fmt.Errorf("the words pass the limit of %d different symbols", maxSymbols)
-		}
-		s.numbers = append(s.numbers, a)
-		s.bytes = binary.LittleEndian.AppendUint16(s.bytes, a)
+	if err := s.encode(symbols); err != nil {
+		return err
 	}
 	q := s.states.number(state)
 	if n := int64(len(s.states.list)); n*n*int64(max(len(s.symbols.list), 1)) > maxTable {
@@ -142,6 +90,23 @@ func (s *Set) Add(symbols []string, state string) error {
 	s.lengths[w.length]++
 	s.countBigrams(end)
 	s.keep(w, q)
+	return nil
+}
+
+// encode puts a word into s.numbers and s.bytes.
+func (s *Set) encode(symbols []string) error {
+	numbers := s.numbers[:0]
+	bytes := s.bytes[:0]
+	for _, name := range symbols {
+		a := uint16(s.symbols.number(name))
+		if a >= maxSymbols {
+			return fmt.Errorf("the words pass the limit of %d different symbols", maxSymbols)
+		}
+		numbers = append(numbers, a)
+		bytes = binary.LittleEndian.AppendUint16(bytes, a)
+	}
+	s.numbers = numbers
+	s.bytes = bytes
 	return nil
 }
 
@@ -164,9 +129,16 @@ func (s *Set) keep(w word, q int) {
 	}
 }
 
+func (s *Set) keptWords() (kept int) {
+	for _, g := range s.groups {
+		kept += len(g.words)
+	}
+	return kept
+}
+
 // checkRepeats looks for one word with two states among those kept.
 func (s *Set) checkRepeats() error {
-	stateOf := map[uint64]int32{}
+	stateOf := make(map[uint64]int32, s.keptWords())
 	for q, g := range s.groups {
 		for _, w := range g.words {
 			other, met := stateOf[w.hash]

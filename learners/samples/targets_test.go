@@ -145,10 +145,14 @@ var shapes = []shape{
 
 func randomWord(rng *rand.Rand, length, s int) automata.Word {
 	w := make(automata.Word, length)
+	randomise(rng, w, s)
+	return w
+}
+
+func randomise(rng *rand.Rand, w automata.Word, s int) {
 	for i := range w {
 		w[i] = rng.IntN(s)
 	}
-	return w
 }
 
 // A plan says which pairs to draw. Their lengths are consecutive, from the shortest.
@@ -164,8 +168,12 @@ func (p plan) String() string {
 
 func (p plan) learn(tb testing.TB, rng *rand.Rand, target *automata.Machine) (*samples.Result, error) {
 	set := samples.NewSet(1)
+	names := target.Alphabet().Names()
+	buffer := make(automata.Word, p.shortest+p.lengths)
+	spelt := make([]string, len(buffer))
 	for range p.pairs {
-		w := randomWord(rng, p.shortest+rng.IntN(p.lengths), target.Alphabet().Len())
+		w := buffer[:p.shortest+rng.IntN(p.lengths)]
+		randomise(rng, w, len(names))
 		if p.spoil != nil {
 			p.spoil(w)
 		}
@@ -173,7 +181,10 @@ func (p plan) learn(tb testing.TB, rng *rand.Rand, target *automata.Machine) (*s
 		if p.mislabel != nil {
 			q = p.mislabel(q)
 		}
-		if err := set.Add(target.Alphabet().Spell(w), target.Name(q)); err != nil {
+		for i, a := range w {
+			spelt[i] = names[a]
+		}
+		if err := set.Add(spelt[:len(w)], target.Name(q)); err != nil {
 			return nil, err
 		}
 	}

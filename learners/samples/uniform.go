@@ -34,7 +34,8 @@ func (s *Set) strayRow() error {
 			count += s.bigrams[a*maxSymbols+b] + s.bigrams[b*maxSymbols+a]
 		}
 		if count <= strayBigrams && total >= commonBigrams*float64(len(s.symbols.list)) {
-			return fmt.Errorf("the symbol %q hardly occurs (is there a row that is not a pair, such as a total?)", symbol)
+			return fmt.Errorf("the symbol %q hardly occurs (is there a row that is not a pair, such as a total?)",
+				symbol)
 		}
 	}
 	return nil
