@@ -1,6 +1,7 @@
 package samples
 
 import (
+	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -102,9 +103,14 @@ func (f *fit) judge(table automata.Table, c *check, proved []int) (*Result, erro
 			"the pairs are too few for %d states, or contradict each other, or the ends of the words do not decide "+
 			"their states, as in a permutation automaton or among transient states", 100*c.unexplainedShare, f.n))
 	case c.unexplainedShare > excused && r.Unexplained > strayWords:
-		return nil, fmt.Errorf("%d of the %d words checked do not fit the machine that the others agree on: "+
+		misfits := fmt.Sprintf("%d of the %d words checked do not fit the machine that the others agree on: "+
 			"the pairs contradict each other, unless the words are too short to leave the transient states, "+
 			"or have too few lengths to show a period", r.Unexplained, r.Checked)
+		if r.PeriodsRuledOut > 1 {
+			return nil, errors.New(misfits)
+		}
+		// A target with a period gives such pairs, and every transition is in doubt anyway.
+		r.Doubts = append(r.Doubts, misfits)
 	default:
 		for v := tooFew; v < verdicts; v++ {
 			if count := c.count(v); count > 0 {

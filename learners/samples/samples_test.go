@@ -91,6 +91,21 @@ func TestStandInsAreUnresolved(t *testing.T) {
 	}
 }
 
+// At one length, the states of two periods look like one machine that a few words do not fit.
+func TestRightPairsOfOneLengthAreNotRefused(t *testing.T) {
+	i := slices.IndexFunc(shapes, func(s shape) bool { return s.name == "two periods" })
+	rng := rand.New(rand.NewPCG(17, uint64(i)))
+	target := shapes[i].make(rng, 2+rng.IntN(2))
+	longPlan(rng) // the words come after these draws
+	r, err := plan{pairs: 1000, shortest: 40, lengths: 1}.learn(t, rng, target)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if !hasDoubt(r, "do not fit") || !hasDoubt(r, "cannot show a period") {
+		t.Errorf("the doubts are %q", r.Doubts)
+	}
+}
+
 // Each of these needs one part of the learner, without which it is wrong or incomplete.
 func TestEnoughPairsGiveEveryTransition(t *testing.T) {
 	rng := rand.New(rand.NewPCG(1, 1))
