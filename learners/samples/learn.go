@@ -90,14 +90,14 @@ func (s *Set) Learn(ctx context.Context) (*Result, error) {
 	shortest := minLength(n, len(names.symbol))
 	f := s.longWords(names, shortest)
 	if long := f.pairs / float64(s.pairs); long < minLongShare {
-		return s.merge(ctx, names, fmt.Sprintf("the words are too short: a walk on these states needs %d symbols "+
-			"to forget its start, and %.0f%% of the words have fewer", shortest, 100-100*long))
+		return s.merge(ctx, names, nil, fmt.Sprintf("the words are too short: a walk on these states needs "+
+			"%d symbols to forget its start, and %.0f%% of the words have fewer", shortest, 100-100*long))
 	}
 	if err := s.strayRow(); err != nil {
 		return nil, err
 	}
 	if cause := s.bias(); cause != "" {
-		return s.merge(ctx, names, cause)
+		return s.merge(ctx, names, f, cause)
 	}
 	short, err := newClosure(names, s.whole.upTo(shortWord))
 	if err != nil {

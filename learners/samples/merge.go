@@ -18,8 +18,9 @@ const (
 )
 
 // merge learns the pairs as a Moore sample. The merges that the names force prove some
-// transitions, and evidence-driven merging is asked for the rest.
-func (s *Set) merge(ctx context.Context, names naming, cause string) (*Result, error) {
+// transitions, and the rest are taken from a guess, as far as words witness them. Long holds
+// the long words, or is nil if they are too few.
+func (s *Set) merge(ctx context.Context, names naming, long *fit, cause string) (*Result, error) {
 	c, err := newClosure(names, s.whole.pairs)
 	if err != nil {
 		return nil, err
@@ -30,12 +31,12 @@ func (s *Set) merge(ctx context.Context, names naming, cause string) (*Result, e
 	support := c.endings(s.whole.pairs)
 	r := &Result{Checked: len(s.whole.pairs), PeriodsRuledOut: periodsRuledOut(s.lengths), MergedBecause: cause}
 	if countMissing(table.Next) > 0 {
-		guess, err := s.mergeByEvidence(ctx)
+		guess, err := s.guessMachine(ctx, names, long)
 		if err != nil {
 			return nil, err
 		}
-		if len(guess.Doubts) == 0 {
-			s.adoptWitnessed(guess.Machine, names, table.Next, support)
+		if guess != nil {
+			s.adoptWitnessed(guess, names, table.Next, support)
 		}
 		if r.PeriodsRuledOut == 1 {
 			r.Doubts = append(r.Doubts, periodDoubt(s.lengths))
@@ -63,6 +64,72 @@ func countMissing(next []int) (missing int) {
 		}
 	}
 	return missing
+}
+
+// guessMachine returns a small machine that agrees with the pairs, or nil. Its symbols are numbered
+// as in the set. Suffixes come first, since long words have few prefixes in common, and so give
+// merging little evidence.
+func (s *Set) guessMachine(ctx context.Context, names naming, long *fit) (*automata.Machine, error) {
+	if long != nil {
+		m, err := s.guessFromSuffixes(ctx, names, long)
+		if err != nil || m != nil {
+			return m, err
+		}
+	}
+	merged, err := s.mergeByEvidence(ctx)
+	if err != nil || len(merged.Doubts) > 0 {
+		return nil, err
+	}
+	return merged.Machine, nil
+}
+
+// guessFromSuffixes guesses and repairs as for uniform words. The counts of biased words cannot
+// judge the result, so it returns it only if, from some state, each whole word leads to its state.
+func (s *Set) guessFromSuffixes(ctx context.Context, names naming, f *fit) (*automata.Machine, error) {
+	f.phases = f.findPhases()
+	f.weigh()
+	for _, v := range f.views() {
+		if err := f.guess(ctx, v); err != nil {
+			return nil, err
+		}
+		c, err := f.repair(ctx, nil)
+		if err != nil {
+			return nil, err
+		}
+		table := automata.Table{States: f.n}
+		for row := range slices.Chunk(c.next, f.s) {
+			for _, a := range names.symbol {
+				table.Next = append(table.Next, int(row[a]))
+			}
+		}
+		table.Start = s.findStart(names, table.Next)
+		if table.Start == automata.None {
+			continue
+		}
+		table.Alphabet, err = automata.NewAlphabet(s.symbols.list...)
+		if err != nil {
+			return nil, err
+		}
+		return automata.NewMoore(table, names.table.Names)
+	}
+	return nil, nil
+}
+
+// findStart returns a state from which these transitions lead each whole word to its state, or None.
+func (s *Set) findStart(names naming, next []int) int {
+	for start := range names.table.States {
+		goesAstray := func(p pair) bool {
+			q := start
+			for _, a := range p.word {
+				q = next[q*len(names.symbol)+int(a)]
+			}
+			return q != names.state[p.state]
+		}
+		if !slices.ContainsFunc(s.whole.pairs, goesAstray) {
+			return start
+		}
+	}
+	return automata.None
 }
 
 // mergeByEvidence returns a Moore machine whose outputs are the names of the states. Its

@@ -110,6 +110,7 @@ func TestRightPairsOfOneLengthAreNotRefused(t *testing.T) {
 func TestEnoughPairsGiveEveryTransition(t *testing.T) {
 	rng := rand.New(rand.NewPCG(1, 1))
 	long := plan{pairs: 30_000, shortest: 40, lengths: 8}
+	seventeen := randomDFA(rand.New(rand.NewPCG(0, 1)), 17, 2)
 	favourA := func(w automata.Word) {
 		for i := range w {
 			w[i] *= min(rng.IntN(3), 1)
@@ -133,6 +134,7 @@ func TestEnoughPairsGiveEveryTransition(t *testing.T) {
 		{"short", randomDFA(rng, 20, 2), plan{pairs: 3000, lengths: 10}, "too short"},
 		{"short and sparse", counter(2, 8), plan{pairs: 5000, shortest: 6, lengths: 2}, "too short"},
 		{"biased", counter(4, 2), plan{pairs: 2000, shortest: 10, lengths: 8, spoil: favourA}, "not uniform"},
+		{"long and biased", seventeen, plan{pairs: 5000, shortest: 40, lengths: 8, spoil: favourA}, "not uniform"},
 	} {
 		r, err := c.plan.learn(t, rng, c.target)
 		if err != nil {
