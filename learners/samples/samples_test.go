@@ -109,7 +109,7 @@ func TestRightPairsOfOneLengthAreNotRefused(t *testing.T) {
 // Each of these needs one part of the learner, without which it is wrong or incomplete.
 func TestEnoughPairsGiveEveryTransition(t *testing.T) {
 	rng := rand.New(rand.NewPCG(1, 1))
-	long := plan{pairs: 30_000, shortest: 40, lengths: 8}
+	long := plan{pairs: 15_000, shortest: 40, lengths: 8}
 	seventeen := randomDFA(rand.New(rand.NewPCG(0, 1)), 17, 2)
 	favourA := func(w automata.Word) {
 		for i := range w {
@@ -152,7 +152,7 @@ func TestEnoughPairsGiveEveryTransition(t *testing.T) {
 func TestDoubtsGiveTheTrueReason(t *testing.T) {
 	rng := rand.New(rand.NewPCG(2, 2))
 	parity := func(_, a int) int { return 1 - a }
-	long := plan{pairs: 20_000, shortest: 40, lengths: 8}
+	long := plan{pairs: 10_000, shortest: 40, lengths: 8}
 	for _, c := range []struct {
 		target *automata.Machine
 		plan   plan
@@ -163,7 +163,7 @@ func TestDoubtsGiveTheTrueReason(t *testing.T) {
 		{periodic(rng, 9, 1, 2), long, "a period of 8 or more"},
 		{skew(counter(1, 2), 2, parity), long, "permutation automaton"},
 		{skew(counter(4, 2), 2, parity), long, "permutation automaton"},
-		{lock(rng, 6, 2), long, "into a sink"},
+		{lock(rng, 6, 2), plan{pairs: 20_000, shortest: 40, lengths: 8}, "into a sink"},
 		{randomDFA(rng, 40, 2), plan{pairs: 20, shortest: 4, lengths: 3}, "too few words that witness"},
 	} {
 		r := must(c.plan.learn(t, rng, c.target))
