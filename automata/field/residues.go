@@ -202,9 +202,29 @@ func (l *lifter) widen(ctx context.Context, x *big.Int) bool {
 		previous, remainder = remainder, previous
 		previousFactor, factor = factor, previousFactor
 	}
-	l.denominator = new(big.Int).Mul(l.denominator, factor)
-	for k, im := range l.images {
-		l.weights[k] = im.f.Mul(l.weights[k], im.f.residue(factor))
-	}
+	l.scale(factor)
 	return l.isShort(l.denominator)
+}
+
+// scale multiplies the denominator by a factor.
+func (l *lifter) scale(factor *big.Int) {
+	l.denominator = new(big.Int).Mul(l.denominator, factor)
+	for k, weight := range l.weights {
+		f := l.images[k].f
+		l.weights[k] = f.Mul(weight, f.residue(factor))
+	}
+}
+
+// narrowed returns a lifter with l's denominator, and only the primes for rows like this one.
+// To find the denominator took about twice as many.
+func (l *lifter) narrowed(ctx context.Context, numerators []big.Int) *lifter {
+	longest := l.denominator.BitLen()
+	for i := range numerators {
+		longest = max(longest, numerators[i].BitLen())
+	}
+	// The second margin allows for longer rows: their vectors are longer by less than that.
+	primes := min(len(l.images), (longest+2*l.margin)/primeBits+1)
+	narrow := newLifter(ctx, l.images[:primes], l.margin)
+	narrow.scale(l.denominator)
+	return narrow
 }

@@ -132,7 +132,8 @@ func (s *Sketch) solveModulo(ctx context.Context, p uint64) (rows []Vector, refu
 }
 
 // lift returns the coefficients over the rationals, or nil if it needs more primes.
-func (s *Sketch) lift(ctx context.Context, l *lifter) []Vector {
+func (s *Sketch) lift(ctx context.Context, full *lifter) []Vector {
+	l := full
 	solution := make([]Vector, len(s.vectors))
 	rank := 0
 	for i, v := range s.vectors {
@@ -142,8 +143,15 @@ func (s *Sketch) lift(ctx context.Context, l *lifter) []Vector {
 			rank++
 		case !v.IsZero():
 			numerators := l.row(ctx, i, rank)
+			if numerators == nil && l != full {
+				l = full
+				numerators = l.row(ctx, i, rank)
+			}
 			if numerators == nil {
 				return nil
+			}
+			if l == full {
+				l = full.narrowed(ctx, numerators)
 			}
 			for j := range numerators { // the primes saw no denominators
 				numerators[j].Mul(&numerators[j], s.basis[j].ratio.denominator)
