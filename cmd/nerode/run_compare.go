@@ -3,7 +3,6 @@ package main
 import (
 	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/nerode/nerode/automata"
 	"github.com/nerode/nerode/formats"
@@ -26,7 +25,7 @@ func comparisonFor(model automata.Automaton, sample automata.Kind) (comparison, 
 	case sample == automata.Multiplicity:
 		return nil, errors.New("it holds words alone, and so nothing that a model could get wrong")
 	case sample == automata.Semiautomaton && isMachine:
-		return func(w automata.Word, e *formats.Example) prefixValues { return compareStates(m, w, e) }, nil
+		return stateComparison(m), nil
 	case sample == automata.DFA && (model.Kind() == automata.DFA || !isMachine):
 		return func(w automata.Word, e *formats.Example) prefixValues { return compareLabels(model, w, e) }, nil
 	case sample == model.Kind():
@@ -76,30 +75,4 @@ func compareOutputs(m *automata.Machine, w automata.Word, e *formats.Example) pr
 		}
 	}
 	return prefixValues{}
-}
-
-// compareStates goes by the names of states. A semiautomaton has no start, so it is right if the
-// word leads there from any state.
-func compareStates(m *automata.Machine, w automata.Word, e *formats.Example) prefixValues {
-	states := []int{m.Start()}
-	if m.Start() == automata.None {
-		states = make([]int, m.Size())
-		for q := range states {
-			states[q] = q
-		}
-	}
-	for _, symbol := range w {
-		for i, q := range states {
-			states[i] = step(m, q, symbol)
-		}
-		slices.Sort(states)
-		states = slices.Compact(states)
-	}
-	values := prefixValues{length: len(w), sample: automata.MooreValue(e.State)}
-	for _, q := range states {
-		if q != automata.None && !values.model.Equal(values.sample) {
-			values.model = automata.MooreValue(m.Name(q))
-		}
-	}
-	return values
 }
