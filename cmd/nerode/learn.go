@@ -30,6 +30,7 @@ type learning struct {
 	timeout time.Duration
 
 	reportPath string
+	reporting  context.Context // see [learning.reportContext]
 
 	field    fieldValue
 	toDFA    bool

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/nerode/nerode/automata"
 	"github.com/nerode/nerode/cmd/internal/supervisor"
@@ -15,9 +16,20 @@ import (
 	"github.com/nerode/nerode/props/page"
 )
 
-// reportContext is for the work on the report, which a run that was interrupted or timed
-// out gets too. That work has limits of its own.
-func (l *learning) reportContext() context.Context { return context.WithoutCancel(l.cmd.Context()) }
+// reportContext is for the work on the report, which leaves out what it has no time for. An interrupt
+// ends that work, but a run that was interrupted before gets some time for it.
+func (l *learning) reportContext() context.Context {
+	if l.reporting != nil {
+		return l.reporting
+	}
+	l.reporting = l.cmd.Context()
+	if l.reporting.Err() != nil {
+		late, cancel := context.WithCancel(context.WithoutCancel(l.reporting))
+		time.AfterFunc(lateWritingTime, cancel)
+		l.reporting = late
+	}
+	return l.reporting
+}
 
 // writeReport writes the page of --report: the figures of the run, and then its working.
 func (l *learning) writeReport(r *learned, source string) error {
@@ -41,7 +53,10 @@ func (l *learning) writeReport(r *learned, source string) error {
 	if err != nil {
 		return err
 	}
-	return outfile.WriteOrKeep(l.reportPath, html)
+	if err := outfile.WriteOrKeep(l.reportPath, html); err != nil || r.stop != nil {
+		return err
+	}
+	return l.cmd.Context().Err() // an interrupt may have left the page unfinished
 }
 
 // source names what is learned from.
