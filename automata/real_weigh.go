@@ -85,7 +85,13 @@ func (w RealWeights) trajectory(word Word) []scaledVector {
 	return vectors
 }
 
-func largestEntry(v []float64) float64 { return floats.Norm(v, math.Inf(1)) }
+// largestEntry is the ∞-norm. That of package floats calls math.Max, which is not inlined.
+func largestEntry(v []float64) (largest float64) {
+	for _, x := range v {
+		largest = max(largest, math.Abs(x))
+	}
+	return largest
+}
 
 func absoluteDot(u, v []float64) (sum float64) {
 	for i, x := range u {

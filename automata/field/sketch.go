@@ -69,7 +69,7 @@ const (
 	// Elimination over the rationals meets numbers as long as the minors of the
 	// basis. It beats the primes if few rows add to those, or if they stay short.
 	minDenseRows = 12
-	minMinorBits = 2048
+	minMinorBits = 512
 	// primeGrowth sets the share of primes to add after a failed lift: one in six.
 	// Fewer would mean more failures, and more would overshoot.
 	primeGrowth = 6
@@ -82,7 +82,7 @@ func (s *Sketch) hasLargeMinors() bool {
 	for _, v := range s.basis {
 		if entries, longest := v.measure(); entries > 1 {
 			denseRows++
-			minorBits += longest
+			minorBits += longest + bits.Len(uint(entries))/2 // Hadamard's bound
 		}
 	}
 	return denseRows >= minDenseRows && minorBits >= minMinorBits
