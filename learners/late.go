@@ -29,7 +29,7 @@ const maxPositions = 32
 
 // delay returns a counterexample whose first wrong step comes after this many symbols, or
 // nil if the hypothesis goes wrong on every long word before that.
-func (t *stylist) delay(
+func (t *styledTeacher) delay(
 	ctx context.Context, hypothesis automata.Automaton, shortest automata.Word, length int,
 ) *Counterexample {
 	start := position{target: t.target, hypothesis: hypothesis, witness: shortest}

@@ -92,7 +92,7 @@ func Simulate(target automata.Automaton, examples Examples) (Teacher, error) {
 			return nil, err
 		}
 	}
-	return &stylist{
+	return &styledTeacher{
 		Teacher:  exact,
 		target:   target,
 		examples: examples,

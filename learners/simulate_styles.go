@@ -8,8 +8,8 @@ import (
 	"github.com/nerode/nerode/automata"
 )
 
-// A stylist replaces the shortest counterexamples of its Teacher.
-type stylist struct {
+// A styledTeacher replaces the shortest counterexamples of its Teacher.
+type styledTeacher struct {
 	Teacher
 	target   automata.Automaton
 	examples Examples
@@ -22,7 +22,7 @@ type stylist struct {
 // counterexample that has been stretched.
 const randomTries = 12
 
-func (t *stylist) Equivalence(ctx context.Context, hypothesis automata.Automaton) (*Counterexample, error) {
+func (t *styledTeacher) Equivalence(ctx context.Context, hypothesis automata.Automaton) (*Counterexample, error) {
 	shortest, err := t.Teacher.Equivalence(ctx, hypothesis)
 	if shortest == nil {
 		return nil, err
@@ -67,7 +67,7 @@ const (
 
 // stretch inserts symbols into a counterexample for as long as it stays one.
 // It halves the insertion after a miss, and doubles it after a hit.
-func (t *stylist) stretch(
+func (t *styledTeacher) stretch(
 	ctx context.Context,
 	hypothesis automata.Automaton,
 	c *Counterexample,
@@ -104,7 +104,7 @@ func (t *stylist) stretch(
 }
 
 // refute returns w as a counterexample, or nil if the hypothesis is right on it.
-func (t *stylist) refute(hypothesis automata.Automaton, w automata.Word) *Counterexample {
+func (t *styledTeacher) refute(hypothesis automata.Automaton, w automata.Word) *Counterexample {
 	// The two share the alphabet of w, so only a weight that overflows a float64 is an error.
 	want, wantErr := t.target.Value(w)
 	got, gotErr := hypothesis.Value(w)
@@ -117,7 +117,7 @@ func (t *stylist) refute(hypothesis automata.Automaton, w automata.Word) *Counte
 	return &Counterexample{w, want}
 }
 
-func (t *stylist) randomWord(length int) automata.Word {
+func (t *styledTeacher) randomWord(length int) automata.Word {
 	w := make(automata.Word, length)
 	for i := range w {
 		w[i] = t.rng.IntN(t.target.Alphabet().Len())

@@ -231,11 +231,15 @@ func TestMisbehaviourIsAFailureWithItsStandardError(t *testing.T) {
 }
 
 func TestNoProcessIsLeftBehind(t *testing.T) {
+	if _, err := exec.LookPath("ps"); err != nil {
+		t.Skip("ps is not installed")
+	}
 	pids := t.TempDir() + "/pids"
 	subject := props.Exec("sleep 600 & echo $! >>"+pids+"; "+command(t, "lsharp"), automata.DFA)
 	checkProcess(t, subject, props.Options{Cases: 5})
 	started := strings.Fields(string(must(os.ReadFile(pids))))
 	for try := 0; ; try++ {
+		// ps exits with 1 once none of the processes is left.
 		states, _ := exec.Command("ps", "-o", "stat=", "-p", strings.Join(started, ",")).Output()
 		if !strings.ContainsAny(string(states), "SR") {
 			return

@@ -77,7 +77,7 @@ func (r *Report) Passed() bool { return r.Verdict() == Pass }
 var invariants = [...]report.Invariant{
 	{Name: engine.RightResult, Claim: "the result agrees with the target"},
 	{Name: active.BasisRank, Claim: "each counterexample raises the Hankel rank"},
-	{Name: statistical.ErrorBound, Claim: "‖ẑ − z‖∞ ≤ τ·(1 + ‖z‖₁)·‖P†‖∞"},
+	{Name: statistical.ErrorBound, Claim: "‖ẑ − z‖∞ ≤ τ·(1 + ‖z‖₁)·‖P̂†‖∞"},
 }
 
 // String writes a line for each subject and each invariant, the failures and the verdict.

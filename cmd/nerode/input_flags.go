@@ -20,7 +20,7 @@ func readOptionFlags(cmd *cobra.Command, o *formats.ReadOptions) {
 	flags.StringVar(&o.Separator, "separator", "",
 		"`text` between the symbols of one DOT edge, or none (default: a comma)")
 	flags.StringSliceVar(&o.Accepting, "accepting", nil,
-		"node `ids` of the accepting states, or all or none, where a DOT file marks none")
+		"node `ids` of the accepting states, or all or none, where a DOT file leaves them open")
 	flags.StringVar(&o.Epsilon, "epsilon", "",
 		"the `label` of an empty move in a drawing, or none (default: ε, λ, eps and the like)")
 	flags.StringVar(&o.Wildcard, "wildcard", "",
