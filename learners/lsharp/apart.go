@@ -83,30 +83,48 @@ func spell(links []link, last int) automata.Word {
 	return w
 }
 
+// A pairSearch is the queue of a breadth-first search below two nodes at once. Its room is kept
+// for the next search.
+type pairSearch struct {
+	pairs    [][2]node
+	links    []link
+	children []edge
+}
+
 // witness returns a shortest word, not empty, that has different labels after a and
 // after b, or nil. Among equals it prefers what was added to the tree last.
 func (t *tree) witness(a, b node) automata.Word {
-	queue := [][2]node{{a, b}}
-	links := []link{{}}
-	var children []edge
-	for i := 0; i < len(queue); i++ {
-		x, y := queue[i][0], queue[i][1]
+	s := &t.search
+	s.pairs = append(s.pairs[:0], [2]node{a, b})
+	s.links = append(s.links[:0], link{})
+	for i := 0; i < len(s.pairs); i++ {
+		x, y := s.pairs[i][0], s.pairs[i][1]
 		if !t.mayBeApart(x, y) {
 			continue
 		}
-		children = append(children[:0], t.slots(x)...)
-		slices.SortFunc(children, func(e, f edge) int { return cmp.Compare(f.child, e.child) })
-		for _, e := range children {
+		for _, e := range t.newestFirst(x) {
 			other := t.child(y, int(e.symbol))
 			if e.child == missing || other == missing {
 				continue
 			}
-			queue = append(queue, [2]node{e.child, other})
-			links = append(links, link{int32(i), e.symbol})
+			s.pairs = append(s.pairs, [2]node{e.child, other})
+			s.links = append(s.links, link{int32(i), e.symbol})
 			if differ(t.label(e.child), t.label(other)) {
-				return spell(links, len(links)-1)
+				return spell(s.links, len(s.links)-1)
 			}
 		}
 	}
 	return nil
+}
+
+// newestFirst returns a node's slots, in a list that lasts until the next call.
+func (t *tree) newestFirst(n node) []edge {
+	slots := t.slots(n)
+	if len(slots) <= 1 {
+		return slots
+	}
+	sorted := append(t.search.children[:0], slots...)
+	slices.SortFunc(sorted, func(e, f edge) int { return cmp.Compare(f.child, e.child) })
+	t.search.children = sorted
+	return sorted
 }

@@ -29,7 +29,8 @@ type tree struct {
 	edges []edge
 	tails map[tailKey]node
 	// runs has the run below each node, as far as it has been followed.
-	runs []run
+	runs   []run
+	search pairSearch
 }
 
 type vertex struct {
