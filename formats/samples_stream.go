@@ -94,7 +94,8 @@ const linesToJudge = 2000
 // firstLines returns the first lines that are not blank, trimmed.
 func firstLines(head string) (lines []string) {
 	for line := range strings.Lines(head) {
-		if line = strings.TrimSpace(line); line != "" {
+		line = strings.TrimSpace(line)
+		if line != "" {
 			lines = append(lines, line)
 		}
 		if len(lines) == linesToJudge {
