@@ -114,17 +114,20 @@ func NewSampleReader(r io.Reader, o SampleOptions) (*SampleReader, error) {
 
 func findLayout(head string, o SampleOptions) (fileLayout, error) {
 	lines := firstLines(head)
+	aboveObjects := slices.IndexFunc(titleLines(lines), isJSONObject)
 	switch {
 	case len(lines) == 0:
 		return fileLayout{}, errEmpty
 	case isNotText(head):
 		return fileLayout{}, errors.New("this is not text: save a spreadsheet as CSV in UTF-8")
 	case jsonLinesStart.MatchString(head):
-		return findJSONLayout(lines[0], o)
+		return findJSONLayout(lines, 0, o)
 	case jsonListStart.MatchString(head):
 		return fileLayout{}, errors.New("this is one JSON list: write JSON Lines, with an object on each line")
 	case graphStart.MatchString(head):
 		return fileLayout{}, errors.New("this is a drawing of an automaton, not a sample of words")
+	case aboveObjects > 0:
+		return findJSONLayout(lines, aboveObjects, o)
 	}
 	if t, found := findNamedTable(head, o); found {
 		return t.layout(), nil

@@ -13,8 +13,14 @@ import (
 	"github.com/nerode/nerode/automata"
 )
 
-// findJSONLayout finds the keys of JSON Lines from the first line, or tells a query log.
-func findJSONLayout(first string, o SampleOptions) (fileLayout, error) {
+func isJSONObject(line string) bool {
+	return jsonLinesStart.MatchString(line) && jsontext.Value(line).IsValid()
+}
+
+// findJSONLayout finds the keys of JSON Lines from the first line below so many lines of title, or
+// tells a query log.
+func findJSONLayout(lines []string, title int, o SampleOptions) (fileLayout, error) {
+	first := lines[title]
 	var (
 		names  []string
 		format cell
@@ -31,7 +37,7 @@ func findJSONLayout(first string, o SampleOptions) (fileLayout, error) {
 	case err != nil:
 		return fileLayout{}, fmt.Errorf("the first line: %w", err)
 	case format.text == logFormat:
-		return findLogLayout(first, o)
+		return findLogLayout(first, title+1, o)
 	case strings.HasPrefix(format.text, "nerode"):
 		return fileLayout{}, fmt.Errorf("this is a file of the format %.40q, not a sample of words", format.text)
 	}
@@ -48,7 +54,7 @@ func findJSONLayout(first string, o SampleOptions) (fileLayout, error) {
 	}
 	read := func(in io.Reader, add func(*record) error) error {
 		var object objectReader
-		return lineLayout(0, c.role, func(line string, r *record) error {
+		return lineLayout(title, c.role, func(line string, r *record) error {
 			return keys.parse(&object, line, r)
 		}).read(in, add)
 	}

@@ -16,8 +16,8 @@ import (
 
 const logFormat = "nerode-log/1"
 
-// findLogLayout reads the first line of a query log.
-func findLogLayout(first string, o SampleOptions) (fileLayout, error) {
+// findLogLayout reads the first line of a query log, whose answers come after so many lines.
+func findLogLayout(first string, headerLines int, o SampleOptions) (fileLayout, error) {
 	var header struct {
 		Kind     automata.Kind `json:"kind"`
 		Field    string        `json:"field"`
@@ -38,7 +38,7 @@ func findLogLayout(first string, o SampleOptions) (fileLayout, error) {
 	}
 	read := func(in io.Reader, add func(*record) error) error {
 		tree := answerTree{kind: kind, nodes: []answerNode{{}}, children: map[answerEdge]int{}}
-		if err := tree.read(in, o); err != nil {
+		if err := tree.read(in, headerLines, o); err != nil {
 			return err
 		}
 		return tree.each(add, o)
@@ -75,12 +75,12 @@ type vote struct {
 // maxAnswers bounds the search among one word's answers. A system with more is not a machine.
 const maxAnswers = 1000
 
-func (t *answerTree) read(in io.Reader, o SampleOptions) error {
+func (t *answerTree) read(in io.Reader, headerLines int, o SampleOptions) error {
 	t.names = map[string]string{}
-	isHeader := true
+	seen := 0
 	return eachLine(in, func(number int, line string, complete bool) error {
-		if isHeader {
-			isHeader = false
+		seen++
+		if seen <= headerLines || line == codeFence {
 			return nil
 		}
 		word, answers, err := t.parse(line)

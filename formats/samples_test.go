@@ -69,6 +69,7 @@ var sampleFiles = []sampleCase{
 	{source: "\ufeffMy pairs\r\n\r\nid;State;Word\r\n1; q 1 ;\"a  b\"\r\n;;\r\n2;2;é\r\n", want: pairsRead},
 	{source: "word\tstate\nab\tq 1\nword\tstate\né\t2", want: pairsRead},
 	{source: "{\"word\": \"ab\", \"state\": \"q 1\"}\n\n{\"Word\": [\"\\u00e9\"], \"state\": 2}", want: pairsRead},
+	{source: "// pairs\n{\"word\": \"ab\", \"state\": \"q 1\"}\n{\"word\": \"é\", \"state\": 2}", want: pairsRead},
 	{source: "word,state\nup,1\nup down,2\n", want: "semiautomaton: up>1;up+down>2"},
 	{source: "word,state\rab,1\r", want: "semiautomaton: a+b>1"},
 	{source: "ab,q 1\né,2\n", want: pairsRead, options: kindOf(automata.Semiautomaton)},
@@ -91,6 +92,7 @@ var sampleFiles = []sampleCase{
 	{source: "+\n- a b\n? a a\n+ b\n", want: labelsRead, note: "unknown: 1 of 4"},
 	{source: `{"input":"","accepted":true}` + "\n" + `{"input":"ab","accepted":false,"x":{}}` + "\n" +
 		`{"input":"b","accepted":"+"}`, want: labelsRead},
+	{source: "```json\n" + queryLog("dfa", ` true`, `"a","b" false`, `"b" true`) + "```\n", want: labelsRead},
 	{source: "3 2\n1 0\n0 2 0 1\n1 1 1\n", want: bitsRead},
 	{
 		source: "9 2:0\r\n1 0\r\n-1 1 0\r\n0 2 0 1\r\n1 1 1\r\n",
