@@ -55,7 +55,7 @@ func (l *learning) fromWordsAlone(ctx context.Context, file *sampleFile) (*learn
 	}
 	l.learner = result.Method.String()
 	r.setDistribution(result, words.Size())
-	noteLookalikes(words.Alphabet, l.in.noteOn(file.name))
+	noteLookalikes("symbols", words.Alphabet.Names(), l.in.noteOn(file.name))
 	if l.reportPath != "" {
 		r.working = []page.Section{spectrumSection(result), resultSection(nil, result.Automaton)}
 	}

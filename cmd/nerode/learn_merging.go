@@ -75,7 +75,8 @@ func (l *learning) fromLabelledWords(ctx context.Context, file *sampleFile) (*le
 	}
 	r.setMerged(result)
 	l.out.Undefined = l.out.isOnlyForLooking() // other tools would take the question mark for a state
-	noteLookalikes(result.Machine.Alphabet(), l.in.noteOn(file.name))
+	noteLookalikes("symbols", result.Machine.Alphabet().Names(), l.in.noteOn(file.name))
+	noteLookalikes("outputs", outputsOf(result.Machine), l.in.noteOn(file.name))
 	if l.reportPath != "" {
 		r.working = []page.Section{resultSection(nil, result.Machine), trustSection(result)}
 	}

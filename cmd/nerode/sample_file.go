@@ -4,7 +4,9 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"maps"
 	"os"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -58,15 +60,27 @@ func standardInput(ctx context.Context, cmd *cobra.Command) io.ReadCloser {
 
 // noteLookalikes warns of the first two names that differ only in letter case, in the punctuation
 // around them or in Unicode's form. Single letters of either case are usually meant.
-func noteLookalikes(alphabet automata.Alphabet, note func(string)) {
+func noteLookalikes(what string, names []string, note func(string)) {
 	spellings := map[string]string{}
-	for _, name := range alphabet.Names() {
+	for _, name := range names {
 		plain := strings.ToLower(strings.Trim(norm.NFKC.String(name), " .,;"))
 		other, found := spellings[plain]
 		if found && utf8.RuneCountInString(plain) > 1 {
-			note(fmt.Sprintf("%+.40q and %+.40q are different symbols, though they look alike", other, name))
+			note(fmt.Sprintf("%+.40q and %+.40q are different %s, though they look alike", other, name, what))
 			return
 		}
 		spellings[plain] = name
 	}
+}
+
+// outputsOf lists the distinct outputs of a Moore or Mealy machine.
+func outputsOf(m *automata.Machine) []string {
+	outputs := map[string]bool{}
+	for q := range m.Size() {
+		outputs[m.StateOutput(q)] = true
+		for symbol := range m.Alphabet().Len() {
+			outputs[m.EdgeOutput(q, symbol)] = true
+		}
+	}
+	return slices.Sorted(maps.Keys(outputs))
 }
