@@ -30,7 +30,7 @@ func checkCommand() *cobra.Command {
 		Short: "Check learners on generated or given targets",
 		Long: `Check learners on generated targets, or on the files given.
 
-With no flags it checks every built-in learner, and what they rest on. With --exec
+With no flags it checks the built-in learners, and what they rest on. With --exec
 it checks your learner for 30 seconds. A failure is shrunk, and saved in a folder
 with case.json, the conversation, DOT files and report.html.
 
