@@ -73,6 +73,8 @@ func (t *styledTeacher) stretch(
 	c *Counterexample,
 	length int,
 ) *Counterexample {
+	// Only a Mealy machine's answer shows where it first goes wrong.
+	endsAtFault := hypothesis.Kind() == automata.Mealy && t.examples.Style != Random && t.examples.Style != Padded
 	size := length
 	for try := 0; try < stretchTries && len(c.Word) < length && ctx.Err() == nil; try++ {
 		size = min(max(size, 1), length-len(c.Word))
@@ -89,7 +91,7 @@ func (t *styledTeacher) stretch(
 			}
 		}
 		longer := t.refute(hypothesis, slices.Concat(c.Word[:at], filler, c.Word[at:]))
-		if longer != nil && t.examples.Style != Random && t.examples.Style != Padded {
+		if longer != nil && endsAtFault {
 			predicted, _ := hypothesis.Value(longer.Word) // as refute has just done
 			longer = longer.UntilWrong(predicted)
 		}
