@@ -8,7 +8,6 @@
 package hankel
 
 import (
-	"encoding/binary"
 	"fmt"
 
 	"github.com/nerode/nerode/automata"
@@ -34,13 +33,4 @@ func checkCounterexample(p learners.Problem, c *learners.Counterexample) error {
 		return fmt.Errorf("%w: in its counterexample, %w", learners.ErrTeacher, err)
 	}
 	return p.CheckAnswers(learners.Words(c.Word), []automata.Value{c.Value})
-}
-
-// spelling returns bytes for a word, such that those of xy are those of x and then those of y.
-func spelling(w automata.Word) []byte {
-	text := make([]byte, 0, len(w))
-	for _, symbol := range w {
-		text = binary.AppendUvarint(text, uint64(symbol))
-	}
-	return text
 }

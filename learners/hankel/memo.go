@@ -8,6 +8,7 @@ import (
 	"github.com/nerode/nerode/automata"
 	"github.com/nerode/nerode/automata/field"
 	"github.com/nerode/nerode/learners"
+	"github.com/nerode/nerode/learners/internal/numbering"
 )
 
 // A term is a word that labels a row or a column, by its index in the memo.
@@ -73,7 +74,7 @@ func (m *memo) term(parts ...automata.Word) term {
 		hash = hash.then(polynomial{uint64(symbol) + 1, hashBase})
 	}
 	m.words = append(m.words, w)
-	m.texts = append(m.texts, string(spelling(w)))
+	m.texts = append(m.texts, string(numbering.Spelling(w)))
 	m.hashes = append(m.hashes, hash)
 	return term(len(m.words) - 1)
 }

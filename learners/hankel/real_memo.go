@@ -7,6 +7,7 @@ import (
 
 	"github.com/nerode/nerode/automata"
 	"github.com/nerode/nerode/learners"
+	"github.com/nerode/nerode/learners/internal/numbering"
 	"github.com/nerode/nerode/learners/internal/reals"
 )
 
@@ -36,7 +37,7 @@ func newRealMemo(t learners.Teacher) (*realMemo, error) {
 func (m *realMemo) block(ctx context.Context, rows, columns []automata.Word) (*mat.Dense, error) {
 	suffixes := make([][]byte, len(columns))
 	for j, y := range columns {
-		suffixes[j] = spelling(y)
+		suffixes[j] = numbering.Spelling(y)
 	}
 	unknown := learners.Batch{Prefixes: rows, Suffixes: columns}
 	places := make([]int, 0, len(rows)*len(columns))
@@ -44,7 +45,7 @@ func (m *realMemo) block(ctx context.Context, rows, columns []automata.Word) (*m
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
-		key := spelling(x)
+		key := numbering.Spelling(x)
 		prefix := len(key)
 		for j, suffix := range suffixes {
 			key = append(key[:prefix], suffix...)
@@ -104,7 +105,7 @@ func (m *realMemo) remember(c *learners.Counterexample) error {
 	if err := checkCounterexample(m.Problem, c); err != nil {
 		return err
 	}
-	key := string(spelling(c.Word))
+	key := string(numbering.Spelling(c.Word))
 	if _, known := m.places[key]; !known {
 		m.places[key] = len(m.weights)
 		m.keep(learners.Words(c.Word), []automata.Value{c.Value})

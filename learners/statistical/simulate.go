@@ -2,7 +2,6 @@ package statistical
 
 import (
 	"context"
-	"encoding/binary"
 	"errors"
 	"fmt"
 	"math"
@@ -16,6 +15,7 @@ import (
 	"github.com/nerode/nerode/automata/walk"
 	"github.com/nerode/nerode/learners"
 	"github.com/nerode/nerode/learners/internal/enum"
+	"github.com/nerode/nerode/learners/internal/numbering"
 )
 
 // Noise is how a simulated oracle uses its tolerance.
@@ -183,7 +183,8 @@ func (o *Simulation) Estimate(ctx context.Context, suffixes []automata.Word, sta
 // distribution returns p_y. Its support shrinks with every symbol, so it is sparse.
 func (o *Simulation) distribution(y automata.Word) []mass {
 	if len(y) > 0 {
-		if parent, known := o.recent[keyOf(y[:len(y)-1])]; known {
+		parent, known := o.recent[string(numbering.Spelling(y[:len(y)-1]))]
+		if known {
 			return o.step(slices.Clone(parent), y[len(y)-1])
 		}
 	}
@@ -194,17 +195,8 @@ func (o *Simulation) distribution(y automata.Word) []mass {
 	if len(o.recent) >= maxRecent {
 		clear(o.recent)
 	}
-	o.recent[keyOf(y)] = slices.Clone(o.work)
+	o.recent[string(numbering.Spelling(y))] = slices.Clone(o.work)
 	return o.work
-}
-
-// keyOf returns a different string for each word.
-func keyOf(w automata.Word) string {
-	key := make([]byte, 0, 64) // on the stack, and enough for most suffixes
-	for _, symbol := range w {
-		key = binary.AppendUvarint(key, uint64(symbol))
-	}
-	return string(key)
 }
 
 // step turns p into p·M_σ. It lists each state reached without a branch, which

@@ -1,4 +1,4 @@
-// Package numbering numbers the symbols and outputs of a sample as they stream past.
+// Package numbering gives numbers to symbols and outputs as they stream past, and keys to words.
 package numbering
 
 import (
